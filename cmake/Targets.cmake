@@ -1,0 +1,46 @@
+# The functions that declare the project's targets.
+
+# Gives a target the project's include root and warnings.
+function(unbraid_defaults target)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_compile_options(${target} PRIVATE ${UNBRAID_WARNINGS})
+endfunction()
+
+# unbraid_library(NAME [HOT] SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes unbraid::NAME.
+function(unbraid_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "HOT" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(unbraid_${name} STATIC ${arg_SOURCES})
+  add_library(unbraid::${name} ALIAS unbraid_${name})
+  unbraid_defaults(unbraid_${name})
+  target_link_libraries(unbraid_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  if(arg_HOT AND NOT UNBRAID_SANITIZE)
+    target_compile_options(unbraid_${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-math-errno)
+  endif()
+endfunction()
+
+# unbraid_embed(TARGET FUNCTION FILE) defines `std::string_view unbraid::FUNCTION()`: the bytes of resources/FILE.
+function(unbraid_embed target function file)
+  set(path ${PROJECT_SOURCE_DIR}/resources/${file})
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded.cpp.in ${source} @ONLY)
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${path})
+  target_sources(${target} PRIVATE ${source})
+endfunction()
+
+# unbraid_test(NAME SOURCES ... LIBRARIES ... [LABEL label] [NEEDS target ...]) makes the program test_NAME.
+function(unbraid_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LIBRARIES;NEEDS")
+  if(NOT arg_LABEL)
+    set(arg_LABEL ${name})
+  endif()
+  add_executable(test_${name} ${arg_SOURCES})
+  unbraid_defaults(test_${name})
+  # Test bodies spend their time in the libraries, and compile twice as fast unoptimised.
+  target_compile_options(test_${name} PRIVATE -O0)
+  target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} unbraid::test_support GTest::gtest_main)
+  if(arg_NEEDS)
+    add_dependencies(test_${name} ${arg_NEEDS})
+  endif()
+  gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    PROPERTIES LABELS ${arg_LABEL} TIMEOUT 900)
+endfunction()

@@ -1,0 +1,9 @@
+#include "dsp/base/version.h"
+
+namespace unbraid {
+
+std::string_view version() {
+  return UNBRAID_VERSION;
+}
+
+}  // namespace unbraid

@@ -1,0 +1,11 @@
+unbraid_library(signal HOT
+  SOURCES
+    audio_buffer.cpp
+    audio_source.cpp
+    fft.cpp
+    profile.cpp
+    resampled_source.cpp
+    spooled_audio.cpp
+    stft.cpp
+  PUBLIC unbraid::os
+  PRIVATE ${FFTW_LIBRARY} PkgConfig::soxr)

@@ -1,0 +1,42 @@
+#include "dsp/signal/spooled_audio.h"
+
+#include <algorithm>
+
+namespace unbraid {
+namespace {
+
+// The file is a series of pages, each planar, so samples go to and from it without being rearranged.
+constexpr Frame kPageFrames = 1 << 15;
+
+/// Calls `transfer(byte offset in the file, samples)` for each contiguous piece of `audio`.
+template <class View, class Transfer>
+void for_each_piece(Frame start, View audio, Transfer transfer) {
+  for (Frame done = 0; done < audio.frames();) {
+    const Frame page = (start + done) / kPageFrames;
+    const Frame offset = (start + done) % kPageFrames;
+    const Frame count = std::min(kPageFrames - offset, audio.frames() - done);
+    for (int channel = 0; channel < audio.channels(); ++channel) {
+      const Frame sample = (page * audio.channels() + channel) * kPageFrames + offset;
+      transfer(sample * Frame{sizeof(float)}, audio[channel].subspan(done, count));
+    }
+    done += count;
+  }
+}
+
+}  // namespace
+
+void SpooledAudio::append(ConstAudioView audio) {
+  assert(audio.channels() == shape_.channels);
+  for_each_piece(shape_.frames, audio, [this](std::int64_t offset, std::span<const float> samples) {
+    file_.write(offset, std::as_bytes(samples));
+  });
+  shape_.frames += audio.frames();
+}
+
+void SpooledAudio::read_inside(Frame start, AudioView out) {
+  for_each_piece(start, out, [this](std::int64_t offset, std::span<float> samples) {
+    file_.read(offset, std::as_writable_bytes(samples));
+  });
+}
+
+}  // namespace unbraid

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "dsp/signal/audio_buffer.h"
+#include "model/kernels/workspace.h"
+
+namespace unbraid {
+
+/// Every network takes stereo and gives stereo stems.
+constexpr int kNetworkChannels = 2;
+
+struct NetworkInfo {
+  int rate = 0;  // Hz
+  std::vector<std::string> stems;
+  Frame chunk_frames = 0;
+  /// It expects the mean and the deviation of the whole track to have been taken out.
+  bool track_normalised = false;
+  /// It was trained on one length only, so a shorter chunk should be filled out to that.
+  bool needs_full_chunks = false;
+};
+
+/// A causal network in the middle of a signal. One thread steps it, and does all of the work.
+class NetworkStream {
+ public:
+  virtual ~NetworkStream() = default;
+
+  /// The frames that each step takes and gives.
+  virtual Frame hop() const = 0;
+  /// Frame `n` of the output, counted over all steps, belongs to frame `n - delay()` of the input.
+  virtual Frame delay() const = 0;
+  /// [2, hop] to [stems * 2, hop], at any level. It stops allocating after its first few steps.
+  virtual void step(ConstAudioView mix, AudioView stems) = 0;
+};
+
+/// Turns one chunk into stems. It is immutable, so any number of jobs share it.
+class Network {
+ public:
+  virtual ~Network() = default;
+
+  virtual const NetworkInfo& info() const = 0;
+
+  /// [2, frames] to [stems * 2, frames], for any number of frames from 1.
+  virtual void separate(ConstAudioView mix, AudioView stems, Workspace& workspace) const = 0;
+
+  /// Null unless the network can run causally. The network must outlive the stream.
+  virtual std::unique_ptr<NetworkStream> open_stream() const { return nullptr; }
+};
+
+}  // namespace unbraid

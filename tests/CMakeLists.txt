@@ -1,0 +1,6 @@
+include(GoogleTest)
+
+add_subdirectory(support)
+add_subdirectory(dsp/base)
+add_subdirectory(dsp/os)
+add_subdirectory(dsp/signal)

@@ -1,0 +1,1 @@
+unbraid_test(base SOURCES ring_test.cpp text_test.cpp thread_pool_test.cpp LIBRARIES unbraid::base)

@@ -1,0 +1,8 @@
+unbraid_library(test_support
+  SOURCES
+    files.cpp
+    npy.cpp
+    signals.cpp
+  PUBLIC unbraid::signal GTest::gtest GTest::gmock)
+set_source_files_properties(files.cpp PROPERTIES COMPILE_DEFINITIONS
+  "UNBRAID_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";UNBRAID_PROGRAM_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
