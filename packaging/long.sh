@@ -1,0 +1,3 @@
+#!/usr/bin/env bash
+# The checks that are too slow for CI. packaging/test.sh --long runs this from the top of a built checkout.
+set -euo pipefail
