@@ -1,0 +1,29 @@
+"""Random draws that several modules share."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from training.audio import Array, Random
+
+T = TypeVar("T")
+
+
+def pick(rng: Random, choices: Sequence[T]) -> T:
+    return choices[rng.integers(len(choices))]
+
+
+def pick_weighted(rng: Random, weights: Mapping[T, float]) -> T:
+    shares = np.array(list(weights.values()), float)
+    return list(weights)[rng.choice(len(shares), p=shares / shares.sum())]
+
+
+def log_uniform(rng: Random, low: float, high: float) -> float:
+    return float(low * (high / low) ** rng.random())
+
+
+def smooth_noise(rng: Random, length: int, spacing: float) -> Array:
+    """A random curve of about unit deviation with one knot every `spacing` points."""
+    knots = rng.standard_normal(int(length / spacing) + 2)
+    return np.interp(np.arange(length) / spacing, np.arange(len(knots)), knots)
