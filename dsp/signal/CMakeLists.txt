@@ -1,10 +1,12 @@
 unbraid_library(signal HOT
   SOURCES
     audio_buffer.cpp
+    audio_queue.cpp
     audio_source.cpp
     fft.cpp
     profile.cpp
     resampled_source.cpp
+    resampler.cpp
     spooled_audio.cpp
     stft.cpp
   PUBLIC unbraid::os

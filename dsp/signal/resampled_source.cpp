@@ -1,37 +1,18 @@
 #include "dsp/signal/resampled_source.h"
 
-#include <soxr.h>
-
 #include <algorithm>
-#include <mutex>
 #include <numeric>
 
-#include "dsp/base/error.h"
-#include "dsp/base/text.h"
+#include "dsp/signal/resampler.h"
 
 namespace unbraid {
 namespace {
 
 /// `out` is exactly as long as `in` at the new rate.
 void resample(std::span<const float> in, int from_rate, std::span<float> out, int to_rate) {
-  static std::mutex design_mutex;  // soxr designs its filters with FFT tables that are global
-  soxr_error_t error = nullptr;
-  std::unique_lock lock(design_mutex);
-  const soxr_quality_spec_t quality = soxr_quality_spec(SOXR_HQ, 0);
-  const std::unique_ptr<soxr, decltype(&soxr_delete)> resampler(
-      soxr_create(from_rate, to_rate, 1, &error, nullptr, &quality, nullptr), soxr_delete);
-  lock.unlock();
-  std::size_t written = 0;
-  std::size_t flushed = 0;
-  if (error == nullptr) {
-    error = soxr_process(resampler.get(), in.data(), in.size(), nullptr, out.data(), out.size(), &written);
-  }
-  if (error == nullptr) {
-    error = soxr_process(resampler.get(), nullptr, 0, nullptr, out.data() + written, out.size() - written,
-                         &flushed);
-  }
-  if (error != nullptr)
-    throw Error(concat("cannot resample from ", from_rate, " to ", to_rate, " Hz: ", error));
+  Resampler resampler(from_rate, to_rate);
+  const Index written = resampler.process(in, out);
+  const Index flushed = resampler.flush(out.subspan(written));
   std::ranges::fill(out.subspan(written + flushed), 0.0F);
 }
 

@@ -1,1 +1,1 @@
-unbraid_test(signal SOURCES source_test.cpp stft_test.cpp LIBRARIES unbraid::signal)
+unbraid_test(signal SOURCES resampler_test.cpp source_test.cpp stft_test.cpp LIBRARIES unbraid::signal)

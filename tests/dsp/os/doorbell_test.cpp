@@ -1,0 +1,41 @@
+#include "dsp/os/doorbell.h"
+
+#include <gtest/gtest.h>
+
+#include <thread>
+
+namespace unbraid::test {
+namespace {
+
+TEST(Doorbell, LosesNoRing) {
+  constexpr std::chrono::hours kNever(1);
+  Doorbell there;
+  Doorbell back;
+  int turns = 0;
+  const std::jthread other([&] {
+    for (int round = 0; round < 200; ++round) {
+      there.wait(kNever);
+      ++turns;
+      back.ring();
+    }
+  });
+  for (int round = 0; round < 200; ++round) {
+    there.ring();
+    back.wait(kNever);
+    ASSERT_EQ(turns, round + 1);
+  }
+}
+
+TEST(Doorbell, CountsUnansweredRingsAsOne) {
+  constexpr std::chrono::milliseconds kLimit(20);
+  Doorbell bell;
+  bell.ring();
+  bell.ring();
+  bell.wait(kLimit);
+  const auto start = std::chrono::steady_clock::now();
+  bell.wait(kLimit);
+  EXPECT_GE(std::chrono::steady_clock::now() - start, kLimit);
+}
+
+}  // namespace
+}  // namespace unbraid::test
