@@ -16,6 +16,8 @@ include(cmake/Dependencies.cmake)
 add_subdirectory(dsp/base)
 add_subdirectory(dsp/os)
 add_subdirectory(dsp/signal)
+add_subdirectory(dsp/mix)
+add_subdirectory(dsp/render)
 
 if(UNBRAID_TESTS AND GTest_FOUND)
   enable_testing()

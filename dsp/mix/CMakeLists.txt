@@ -1,0 +1,3 @@
+unbraid_library(mix
+  SOURCES arrangement.cpp edited_stems.cpp mixer.cpp presets.cpp
+  PUBLIC unbraid::signal)

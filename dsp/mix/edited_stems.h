@@ -1,0 +1,64 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "dsp/mix/arrangement.h"
+#include "dsp/signal/audio_source.h"
+#include "dsp/signal/fft.h"
+
+namespace unbraid {
+
+/// Stems with edits applied as they are read. Away from every edit the samples are the source's own, and a
+/// move leaves the sum of the stems as it was. The source must outlive it.
+///
+/// An edit of a time range is exact to the sample, with soft edges inside the range. One with a band, or of
+/// bleed only, works on an STFT grid fixed at frame 0, and reads some way beyond what it is asked for.
+class EditedStems final : public AudioSource {
+ public:
+  EditedStems(AudioSource& stems, std::span<const std::string> names, std::span<const Edit> edits);
+
+  AudioShape shape() const override { return shape_; }
+
+  /// Whether any edit changes a sample of `range`.
+  bool touches(FrameRange range) const;
+
+ private:
+  struct Step {
+    Edit edit;
+    int from = 0;
+    std::optional<int> to;
+    FrameRange reach;  // the samples that it can change
+  };
+
+  /// One edit of a time range, or a run of spectral edits, which share one transform.
+  struct Pass {
+    bool spectral = false;
+    std::vector<Step> steps;
+
+    bool touches(FrameRange range) const;
+  };
+
+  void read_inside(Frame start, AudioView out) override;
+  void edit_samples(const Step& step, Frame start, AudioView audio) const;
+  /// `audio` starts at `start` and extends a window beyond each end of `range`, which is all that changes.
+  void edit_spectra(const Pass& pass, Frame start, AudioView audio, FrameRange range);
+  void edit_column(const Step& step, Frame centre);
+  std::span<Complex> spectrum(std::vector<Complex>& spectra, int channel) const;
+
+  AudioSource& stems_;
+  AudioShape shape_;
+  int stem_channels_;
+  std::vector<Pass> passes_;
+
+  Frame window_frames_;
+  std::vector<float> window_;
+  std::optional<RealFft> fft_;
+  std::vector<Complex> column_;   // [channels, bins], as the edits so far have left it
+  std::vector<Complex> changes_;  // what they have added to it
+  AudioBuffer input_;
+  AudioBuffer added_;
+};
+
+}  // namespace unbraid

@@ -1,0 +1,1 @@
+unbraid_test(render SOURCES renderer_test.cpp LIBRARIES unbraid::render)
