@@ -1,0 +1,86 @@
+#include "app/engine/track/stem_cache.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "dsp/base/error.h"
+#include "dsp/os/user_folders.h"
+
+namespace unbraid {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kEntryExtension = ".stems";
+
+struct CacheEntry {
+  fs::path path;
+  std::int64_t bytes = 0;
+  fs::file_time_type used;
+};
+
+/// Entries that vanish meanwhile are passed over.
+std::vector<CacheEntry> list_entries(const fs::path& folder) {
+  std::vector<CacheEntry> entries;
+  std::error_code code;
+  for (fs::directory_iterator item(folder, code); !code && item != fs::directory_iterator();
+       item.increment(code)) {
+    if (item->path().extension() != kEntryExtension) continue;
+    std::error_code gone;
+    const auto bytes = static_cast<std::int64_t>(item->file_size(gone));
+    if (!gone) entries.push_back({item->path(), bytes, item->last_write_time(gone)});
+  }
+  return entries;
+}
+
+bool remove_unless_open(const fs::path& path) {
+  try {
+    File file = File::open_to_read(path);
+    std::error_code code;
+    return file.try_lock() && fs::remove(path, code);
+  } catch (const Error&) {
+    return false;  // another process removed it first
+  }
+}
+
+}  // namespace
+
+StemCache::StemCache(fs::path folder, std::int64_t max_bytes)
+    : folder_(folder.empty() ? cache_folder() / "stems" : std::move(folder)), max_bytes_(max_bytes) {}
+
+std::int64_t StemCache::bytes_used() const {
+  std::int64_t total = 0;
+  for (const CacheEntry& entry : list_entries(folder_)) total += entry.bytes;
+  return total;
+}
+
+File StemCache::open(const std::string& key, std::int64_t bytes) const {
+  try {
+    create_folders(folder_);
+    File file = File::open_to_write(folder_ / (key + kEntryExtension));
+    // If the lock is taken, another track has this entry open. They can share it: both write the same bytes.
+    file.try_lock();
+    std::error_code ignored;
+    fs::last_write_time(file.path(), fs::file_time_type::clock::now(), ignored);
+    // The file is sparse. At its full length from the start, it counts in full against the cap.
+    file.resize(bytes);
+    shrink_to(max_bytes_);
+    return file;
+  } catch (const Error&) {
+    File scratch = File::scratch();
+    scratch.resize(bytes);
+    return scratch;
+  }
+}
+
+void StemCache::shrink_to(std::int64_t bytes) const {
+  std::vector<CacheEntry> entries = list_entries(folder_);
+  std::ranges::sort(entries, {}, &CacheEntry::used);
+  std::int64_t total = 0;
+  for (const CacheEntry& entry : entries) total += entry.bytes;
+  for (const CacheEntry& entry : entries) {
+    if (total > bytes && remove_unless_open(entry.path)) total -= entry.bytes;
+  }
+}
+
+}  // namespace unbraid
