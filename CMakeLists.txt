@@ -18,6 +18,7 @@ add_subdirectory(dsp/os)
 add_subdirectory(dsp/signal)
 add_subdirectory(dsp/mix)
 add_subdirectory(dsp/render)
+add_subdirectory(dsp/io)
 
 if(UNBRAID_TESTS AND GTest_FOUND)
   enable_testing()

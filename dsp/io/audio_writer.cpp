@@ -1,0 +1,13 @@
+#include "dsp/io/audio_writer.h"
+
+#include "dsp/io/writers.h"
+
+namespace unbraid {
+
+std::unique_ptr<AudioWriter> open_writer(File& file, WriterSetup setup) {
+  file.resize(0);
+  const auto open = is_lossy(setup.encoding.format) ? open_lossy_writer : open_lossless_writer;
+  return open(file, std::move(setup));
+}
+
+}  // namespace unbraid

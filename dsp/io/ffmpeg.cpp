@@ -1,0 +1,147 @@
+#include "dsp/io/ffmpeg.h"
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+
+#include "dsp/base/error.h"
+#include "dsp/base/text.h"
+#include "dsp/io/decoder.h"
+
+namespace unbraid::ffmpeg {
+namespace {
+
+// Playlists, image sequences and scripts are left out: they lead to other files and to the network.
+constexpr const char* kDemuxers =
+    "aac,ac3,aiff,amr,ape,asf,au,avi,caf,dsf,dts,eac3,flac,flv,iff,loas,matroska,mov,mp3,mpc,mpc8,mpeg,"
+    "mpegts,mxf,ogg,rm,shn,tak,truehd,tta,w64,wav,wv";
+
+int read_bytes(void* opaque, std::uint8_t* bytes, int count) {
+  auto& cursor = *static_cast<FileCursor*>(opaque);
+  const auto read = static_cast<int>(cursor.read(bytes, count));
+  if (read > 0) return read;
+  return cursor.failed() ? AVERROR(EIO) : AVERROR_EOF;
+}
+
+// FFmpeg 7 made the bytes const, so the type is deduced from the callback's.
+template <class Byte>
+int write_bytes(void* opaque, Byte* bytes, int count) {
+  return static_cast<FileCursor*>(opaque)->write(bytes, count) == count ? count : AVERROR(EIO);
+}
+
+std::int64_t seek_bytes(void* opaque, std::int64_t offset, int whence) {
+  auto& cursor = *static_cast<FileCursor*>(opaque);
+  return (whence & AVSEEK_SIZE) != 0 ? cursor.size() : cursor.seek(offset, whence & ~AVSEEK_FORCE);
+}
+
+int refuse_to_open(AVFormatContext*, AVIOContext**, const char*, int, AVDictionary**) {
+  return AVERROR(EPERM);
+}
+
+}  // namespace
+
+void Free::operator()(AVFormatContext* format) const {
+  if (format->iformat != nullptr) {
+    avformat_close_input(&format);
+  } else {
+    avformat_free_context(format);
+  }
+}
+
+void Free::operator()(AVIOContext* io) const {
+  av_freep(static_cast<void*>(&io->buffer));
+  avio_context_free(&io);
+}
+
+std::string reason(int status) {
+  std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
+  av_strerror(status, text.data(), text.size());
+  return lower_case(text.data());
+}
+
+Owned<AVIOContext> open_io(FileCursor& cursor, Access access) {
+  static std::once_flag silenced;
+  std::call_once(silenced, av_log_set_level, AV_LOG_QUIET);
+  constexpr int kBufferBytes = 1 << 16;
+  const bool writes = access == Access::write;
+  auto* const buffer = static_cast<std::uint8_t*>(av_malloc(kBufferBytes));
+  if (buffer == nullptr) throw std::bad_alloc();
+  return own(avio_alloc_context(buffer, kBufferBytes, writes ? 1 : 0, &cursor, writes ? nullptr : read_bytes,
+                                write_bytes, seek_bytes));
+}
+
+std::string metadata(const AVDictionary* entries, const char* key) {
+  const AVDictionaryEntry* const entry = av_dict_get(entries, key, nullptr, 0);
+  return entry != nullptr ? entry->value : "";
+}
+
+Demuxer::Demuxer(const std::filesystem::path& path, bool ignore_edits)
+    : file_(File::open_to_read(path)), io_(open_io(cursor_, Access::read)) {
+  if (cursor_.size() == 0) throw file_error(path, "the file is empty");
+  AVFormatContext* format = own(avformat_alloc_context()).release();
+  format->pb = io_.get();
+  format->io_open = refuse_to_open;
+  AVDictionary* options = nullptr;
+  av_dict_set(&options, "format_whitelist", kDemuxers, 0);
+  av_dict_set(&options, "protocol_whitelist", "none", 0);
+  if (ignore_edits) av_dict_set(&options, "ignore_editlist", "1", 0);
+  // The extension only breaks ties, as for an MP3 too short to be told from noise.
+  const std::string hint = has_audio_extension(path) ? "audio" + path.extension().string() : "audio";
+  const int status = avformat_open_input(&format, hint.c_str(), nullptr, &options);
+  av_dict_free(&options);
+  format_.reset(format);
+  cursor_.check();
+  if (status < 0) throw file_error(path, "is not audio in a known format, or its header is damaged");
+}
+
+std::string Demuxer::container() const {
+  const std::string_view names = format_->iformat->name;
+  return std::string(names.substr(0, names.find(',')));
+}
+
+void Demuxer::find_stream_info() {
+  // A failure may concern another stream. One that concerns ours shows as a missing rate.
+  avformat_find_stream_info(format_.get(), nullptr);
+  cursor_.check();
+}
+
+AVStream& Demuxer::audio_stream(std::optional<int> wanted) const {
+  std::vector<AVStream*> audio;
+  std::ranges::copy_if(streams(), std::back_inserter(audio), is_audio);
+  if (audio.empty()) throw file_error(file_.path(), "has no audio");
+  if (!wanted) {
+    return **std::ranges::max_element(audio, {}, [](const AVStream* stream) {
+      return std::pair(avcodec_find_decoder(stream->codecpar->codec_id) != nullptr,
+                       (stream->disposition & AV_DISPOSITION_DEFAULT) != 0);
+    });
+  }
+  if (*wanted < 0 || *wanted >= std::ssize(audio)) {
+    throw file_error(file_.path(), concat("has no audio stream number ", *wanted + 1));
+  }
+  return *audio[*wanted];
+}
+
+bool Demuxer::read(AVPacket& packet) {
+  av_packet_unref(&packet);
+  const int status = av_read_frame(format_.get(), &packet);
+  cursor_.check();
+  return status >= 0;
+}
+
+double Demuxer::fraction_read() const {
+  return std::min(1.0, static_cast<double>(cursor_.position()) / static_cast<double>(cursor_.size()));
+}
+
+bool is_audio(const AVStream* stream) {
+  return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
+}
+
+bool is_cover(const AVStream* stream) {
+  return (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
+}
+
+bool is_video(const AVStream* stream) {
+  return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !is_cover(stream);
+}
+
+}  // namespace unbraid::ffmpeg

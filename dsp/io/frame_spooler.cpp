@@ -1,0 +1,149 @@
+#include "dsp/io/frame_spooler.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "dsp/base/error.h"
+#include "dsp/io/decoder.h"
+
+namespace unbraid {
+namespace {
+
+constexpr Frame kSpoolBlock = 1 << 15;
+
+/// The file's speakers, or else those that WAV and FLAC assume for that many channels.
+AVChannelLayout speakers_of(const AVFrame& frame) {
+  if (frame.ch_layout.order == AV_CHANNEL_ORDER_NATIVE) return frame.ch_layout;
+  constexpr std::array<std::uint64_t, kMaxInputChannels> kUsual{
+      AV_CH_LAYOUT_MONO,    AV_CH_LAYOUT_STEREO,  AV_CH_LAYOUT_SURROUND, AV_CH_LAYOUT_QUAD,
+      AV_CH_LAYOUT_5POINT0, AV_CH_LAYOUT_5POINT1, AV_CH_LAYOUT_6POINT1,  AV_CH_LAYOUT_7POINT1};
+  AVChannelLayout layout{};
+  av_channel_layout_from_mask(&layout, kUsual[frame.ch_layout.nb_channels - 1]);
+  return layout;
+}
+
+/// The usual downmix, with centre and surrounds 3 dB down. It keeps the LFE too, since that is bass.
+std::array<float, 2> stereo_gains(AVChannel speaker) {
+  constexpr float kHalfPower = std::numbers::sqrt2_v<float> / 2;
+  constexpr std::uint64_t kLeft = AV_CH_BACK_LEFT | AV_CH_SIDE_LEFT | AV_CH_FRONT_LEFT_OF_CENTER |
+                                  AV_CH_TOP_FRONT_LEFT | AV_CH_TOP_BACK_LEFT | AV_CH_WIDE_LEFT;
+  constexpr std::uint64_t kRight = AV_CH_BACK_RIGHT | AV_CH_SIDE_RIGHT | AV_CH_FRONT_RIGHT_OF_CENTER |
+                                   AV_CH_TOP_FRONT_RIGHT | AV_CH_TOP_BACK_RIGHT | AV_CH_WIDE_RIGHT;
+  if (speaker == AV_CHAN_FRONT_LEFT || speaker == AV_CHAN_STEREO_LEFT) return {1, 0};
+  if (speaker == AV_CHAN_FRONT_RIGHT || speaker == AV_CHAN_STEREO_RIGHT) return {0, 1};
+  if (speaker == AV_CHAN_FRONT_CENTER) return {kHalfPower, kHalfPower};
+  const std::uint64_t bit = speaker >= 0 && speaker < 64 ? std::uint64_t{1} << speaker : 0;
+  if ((bit & kLeft) != 0) return {kHalfPower, 0};
+  if ((bit & kRight) != 0) return {0, kHalfPower};
+  return {0.5F, 0.5F};
+}
+
+/// Returns how many samples it changed.
+std::int64_t zero_non_finite(AudioView audio) {
+  if (std::isfinite(peak(audio))) return 0;
+  std::int64_t count = 0;
+  for (int channel = 0; channel < audio.channels(); ++channel) {
+    for (float& sample : audio[channel]) {
+      if (std::isfinite(sample)) continue;
+      sample = 0;
+      ++count;
+    }
+  }
+  return count;
+}
+
+}  // namespace
+
+FrameSpooler::FrameSpooler(const AVFrame& first)
+    : spool_(std::make_shared<SpooledAudio>(first.sample_rate, std::min(first.ch_layout.nb_channels, 2))),
+      held_(spool_->shape().channels, kSpoolBlock + kMaxTrim) {}
+
+void FrameSpooler::append(const AVFrame& frame) {
+  const std::array input{frame.format, frame.sample_rate, frame.ch_layout.nb_channels};
+  if (input != input_) {
+    convert(nullptr);
+    input_ = input;
+    configure(frame);
+  }
+  convert(&frame);
+}
+
+void FrameSpooler::append_silence(Frame frames) {
+  const AudioBuffer zeros(held_.channels(), std::min(frames, kSpoolBlock));
+  for (; frames > 0; frames -= zeros.frames()) {
+    hold(zeros.view().frame_range(0, std::min(frames, zeros.frames())));
+  }
+}
+
+std::shared_ptr<AudioSource> FrameSpooler::finish(Frame trim) {
+  convert(nullptr);
+  spool_->append(held_.view().frame_range(0, std::max<Frame>(held_frames_ - trim, 0)));
+  held_frames_ = 0;
+  return spool_;
+}
+
+void FrameSpooler::configure(const AVFrame& frame) {
+  AVChannelLayout speakers = speakers_of(frame);
+  // The converter moves no channel, so any layout of the right size will do for it.
+  AVChannelLayout layout{};
+  av_channel_layout_default(&layout, speakers.nb_channels);
+  SwrContext* converter = nullptr;
+  int status = swr_alloc_set_opts2(&converter, &layout, AV_SAMPLE_FMT_FLTP, rate(), &layout,
+                                   static_cast<AVSampleFormat>(frame.format), frame.sample_rate, 0, nullptr);
+  converter_.reset(converter);
+  if (status >= 0) status = swr_init(converter);
+  if (status < 0) throw Error("cannot convert the samples: " + ffmpeg::reason(status));
+
+  gains_.clear();
+  if (speakers.nb_channels == held_.channels()) return;
+  for (int channel = 0; channel < speakers.nb_channels; ++channel) {
+    auto& gains = gains_.emplace_back(stereo_gains(av_channel_layout_channel_from_index(&speakers, channel)));
+    if (speakers.nb_channels == 1) gains = {1, 1};
+    if (held_.channels() == 1) gains[0] = (gains[0] + gains[1]) / 2;
+  }
+}
+
+void FrameSpooler::convert(const AVFrame* frame) {
+  if (!converter_) return;
+  const int in_frames = frame != nullptr ? frame->nb_samples : 0;
+  const int room = swr_get_out_samples(converter_.get(), in_frames);
+  if (room <= 0) return;
+  AudioView audio = converted_.reshape(input_[2], room);
+  std::array<std::uint8_t*, kMaxInputChannels> planes{};
+  for (int channel = 0; channel < audio.channels(); ++channel) {
+    planes[channel] = reinterpret_cast<std::uint8_t*>(audio[channel].data());
+  }
+  const auto** const in = frame != nullptr ? const_cast<const std::uint8_t**>(frame->extended_data) : nullptr;
+  audio =
+      audio.frame_range(0, std::max(swr_convert(converter_.get(), planes.data(), room, in, in_frames), 0));
+  repaired_samples_ += zero_non_finite(audio);
+  if (gains_.empty()) return hold(audio);
+
+  const AudioView mixed = mixed_.reshape(held_.channels(), audio.frames());
+  silence(mixed);
+  for (int from = 0; from < audio.channels(); ++from) {
+    for (int to = 0; to < mixed.channels(); ++to) {
+      add(audio.channel_range(from, 1), mixed.channel_range(to, 1), gains_[from][to]);
+    }
+  }
+  repaired_samples_ += zero_non_finite(mixed);
+  hold(mixed);
+}
+
+void FrameSpooler::hold(ConstAudioView audio) {
+  const AudioView held = held_;
+  for (Frame done = 0; done < audio.frames();) {
+    const Frame count = std::min(audio.frames() - done, held.frames() - held_frames_);
+    copy(audio.frame_range(done, count), held.frame_range(held_frames_, count));
+    done += count;
+    held_frames_ += count;
+    if (held_frames_ == held.frames()) {
+      spool_->append(held.frame_range(0, kSpoolBlock));
+      copy(held.frame_range(kSpoolBlock, kMaxTrim), held.frame_range(0, kMaxTrim));
+      held_frames_ = kMaxTrim;
+    }
+  }
+}
+
+}  // namespace unbraid

@@ -1,0 +1,97 @@
+#include "dsp/io/stream_length.h"
+
+extern "C" {
+#include <libavutil/intreadwrite.h>
+#include <libavutil/parseutils.h>
+}
+
+#include <algorithm>
+#include <sstream>
+
+namespace unbraid {
+namespace {
+
+/// The fourth field of iTunes' gapless tag, or 0.
+Frame itunes_length(const ffmpeg::Demuxer& input) {
+  std::istringstream fields(ffmpeg::metadata(input.format().metadata, "iTunSMPB"));
+  Frame field = 0;
+  for (int count = 0; count < 4; ++count) fields >> std::hex >> field;
+  return fields ? field : 0;
+}
+
+Frame duration_in_frames(const AVStream& stream, int rate) {
+  return stream.duration > 0 ? av_rescale_q(stream.duration, stream.time_base, {1, rate}) : 0;
+}
+
+/// An edit list is often in milliseconds, while the media's own length is exact. The media's length is
+/// therefore taken unless the edit really cuts it.
+Frame mp4_length(const ffmpeg::Demuxer& input, const AVStream& stream, int rate, Frame priming) {
+  const Frame edited = duration_in_frames(stream, rate);
+  const ffmpeg::Demuxer unedited(input.file().path(), true);
+  if (stream.index >= std::ssize(unedited.streams())) return edited;
+  const Frame media = duration_in_frames(*unedited.streams()[stream.index], rate) - priming;
+  return media - edited < rate / 500 ? media : edited;
+}
+
+/// FFmpeg sizes a cut-off WAV by what is there, so the header is read here.
+bool wav_is_cut_off(const File& file) {
+  const std::string header = read_range(file, 0, 28);
+  if (header.size() < 28) return false;
+  constexpr std::uint64_t kUnknownFrom = 0x7fff0000;  // what programs write when they cannot seek back
+  const bool rf64 = header.starts_with("RF64");
+  const std::uint64_t stated = rf64 ? AV_RL64(header.data() + 20) : AV_RL32(header.data() + 4);
+  // Some writers count the first eight bytes by mistake, so those are forgiven.
+  return (rf64 || (header.starts_with("RIFF") && stated < kUnknownFrom)) &&
+         stated > static_cast<std::uint64_t>(file.size());
+}
+
+/// Ogg states no length, but flags its last page.
+bool ogg_is_cut_off(const File& file) {
+  constexpr std::int64_t kLongestPage = 65307;
+  constexpr std::size_t kHeaderBytes = 27;
+  const std::string tail =
+      read_range(file, std::max<std::int64_t>(file.size() - kLongestPage, 0), kLongestPage);
+  const std::size_t page = tail.rfind(std::string_view("OggS\0", 5));
+  if (page == std::string::npos || page + kHeaderBytes > tail.size()) return true;
+  const auto segments = static_cast<unsigned char>(tail[page + kHeaderBytes - 1]);
+  std::size_t end = page + kHeaderBytes + segments;
+  for (const char length : tail.substr(page + kHeaderBytes, segments))
+    end += static_cast<unsigned char>(length);
+  return (tail[page + 5] & 4) == 0 || end > tail.size();
+}
+
+}  // namespace
+
+std::optional<double> stated_seconds(const ffmpeg::Demuxer& input, const AVStream& stream) {
+  const AVFormatContext& format = input.format();
+  if (format.duration_estimation_method == AVFMT_DURATION_FROM_BITRATE) return std::nullopt;
+  if (stream.duration > 0) return static_cast<double>(stream.duration) * av_q2d(stream.time_base);
+  std::int64_t end = 0;  // Matroska tags each stream with the time at which it ends
+  if (av_parse_time(&end, ffmpeg::metadata(stream.metadata, "DURATION").c_str(), 1) < 0) return std::nullopt;
+  const double start = static_cast<double>(std::max<std::int64_t>(stream.start_time, 0));
+  return static_cast<double>(end) / AV_TIME_BASE - start * av_q2d(stream.time_base);
+}
+
+Frame trailing_padding(const ffmpeg::Demuxer& input, const AVStream& stream, const AudioShape& decoded,
+                       Frame priming, Frame limit) {
+  if (stream.codecpar->codec_id != AV_CODEC_ID_AAC || input.container() != "mov") return 0;
+  // A tag may have been copied from another file, so a length that is far off is not believed.
+  const auto is_plausible = [&](Frame length) {
+    return length > 0 && length <= decoded.frames && decoded.frames - length <= limit;
+  };
+  Frame length = itunes_length(input);
+  if (!is_plausible(length)) length = mp4_length(input, stream, decoded.rate, priming);
+  return is_plausible(length) ? decoded.frames - length : 0;
+}
+
+bool is_cut_off(const ffmpeg::Demuxer& input, const AVStream& stream, const AudioShape& decoded) {
+  const std::string container = input.container();
+  if (container == "wav") return wav_is_cut_off(input.file());
+  if (container == "ogg") return ogg_is_cut_off(input.file());
+  // Elsewhere a stated length may count the encoder's delay and padding, or be that of the picture.
+  const bool exact = container == "flac" || container == "aiff" || container == "wv";
+  const double slack = exact ? 0.5 / decoded.rate : 0.1 + 4096.0 / decoded.rate;
+  return decoded.seconds() + slack < stated_seconds(input, stream).value_or(0);
+}
+
+}  // namespace unbraid
