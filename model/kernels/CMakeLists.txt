@@ -1,0 +1,18 @@
+unbraid_library(kernels HOT
+  SOURCES
+    activation.cpp
+    arena.cpp
+    convolution.cpp
+    gemm.cpp
+    lstm.cpp
+    norm.cpp
+    packed_matrix.cpp
+    rows.cpp
+    simd_targets.cpp
+    transposed_convolution.cpp
+    workspace.cpp
+  PUBLIC unbraid::signal
+  PRIVATE hwy::hwy)
+# Tiles keep vectors in structs, which the sizeless vectors of SVE and RVV do not allow. NEON serves instead.
+target_compile_definitions(unbraid_kernels PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

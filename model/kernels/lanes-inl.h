@@ -1,0 +1,42 @@
+// Included once for each SIMD target, so this guard toggles as Highway's own do.
+#if defined(UNBRAID_KERNELS_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef UNBRAID_KERNELS_LANES_INL_H
+#undef UNBRAID_KERNELS_LANES_INL_H
+#else
+#define UNBRAID_KERNELS_LANES_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include "dsp/base/index.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace unbraid::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class Tag, class Body>
+HWY_INLINE void for_each_vector_of(Tag tag, Index rows, Index columns, const Body body) {
+  for (Index row = 0; row < rows; ++row) {
+    for (Index column = 0; column < columns; column += hn::MaxLanes(tag)) body(tag, row, column);
+  }
+}
+
+/// Calls `body(tag, row, column)` over a matrix, with the widest vectors that divide its rows. Networks have
+/// as few as 4 channels, which a loop over full vectors would leave to its scalar tail.
+template <class Body>
+HWY_INLINE void for_each_vector(Index rows, Index columns, const Body& body) {
+#if HWY_MAX_BYTES > 32
+  if (columns % 16 == 0) return for_each_vector_of(hn::CappedTag<float, 16>(), rows, columns, body);
+#endif
+#if HWY_MAX_BYTES > 16
+  if (columns % 8 == 0) return for_each_vector_of(hn::CappedTag<float, 8>(), rows, columns, body);
+#endif
+  if (columns % 4 == 0) return for_each_vector_of(hn::CappedTag<float, 4>(), rows, columns, body);
+  for_each_vector_of(hn::CappedTag<float, 1>(), rows, columns, body);
+}
+
+}  // namespace unbraid::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "model/kernels/tensor.h"
+
+// Arithmetic on the rows of a matrix, on the calling thread. `in` and `out` have one shape, and may be the
+// same.
+
+namespace unbraid {
+
+void copy_rows(ConstMatrixView in, MatrixView out);
+void zero_rows(MatrixView out);
+
+/// A scale and a shift for each column.
+struct Affine {
+  const float* scale = nullptr;
+  const float* shift = nullptr;
+};
+
+/// out = in * scale + shift.
+void transform_rows(ConstMatrixView in, Affine affine, MatrixView out);
+
+/// out += in * weights, with one weight for each column.
+void accumulate_rows(ConstMatrixView in, const float* weights, MatrixView out);
+
+struct Moments {
+  double count = 0;
+  double sum = 0;
+  double squares = 0;
+};
+
+Moments moments_of(ConstMatrixView in);
+
+}  // namespace unbraid
