@@ -48,4 +48,9 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+bool is_plain_name(std::string_view name) {
+  return !name.empty() && name.size() <= 200 && name.front() != '.' &&
+         name.find_first_of("/\\") == std::string_view::npos && printable(name) == name;
+}
+
 }  // namespace unbraid

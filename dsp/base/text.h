@@ -44,4 +44,7 @@ std::string lower_case(std::string_view text);
 /// Valid UTF-8 on one line: control characters and stray bytes become "\xNN", so a terminal obeys none.
 std::string printable(std::string_view text);
 
+/// Whether `name` is safe as the name of a file: short and printable, with no separator and no leading dot.
+bool is_plain_name(std::string_view name);
+
 }  // namespace unbraid

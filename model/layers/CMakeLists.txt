@@ -1,0 +1,9 @@
+unbraid_library(layers
+  SOURCES
+    json.cpp
+    model_file.cpp
+    named_tensors.cpp
+    safetensors.cpp
+    weights.cpp
+  PUBLIC unbraid::kernels nlohmann_json::nlohmann_json
+  PRIVATE Eigen3::Eigen)

@@ -1,0 +1,44 @@
+#include "model/layers/model_file.h"
+
+#include "dsp/base/content_hash.h"
+#include "dsp/base/error.h"
+#include "dsp/base/text.h"
+#include "dsp/os/atomic_file.h"
+
+namespace unbraid {
+
+std::string ModelFile::hash() const {
+  ContentHash hash;
+  hash.add(architecture).add(config);
+  for (const auto& [name, tensor] : tensors) {
+    hash.add(name).add(describe(tensor.shape)).add(std::as_bytes(std::span(tensor.values)));
+  }
+  return hash.hex();
+}
+
+ModelFile to_model_file(Safetensors contents) {
+  const std::string& version = contents.metadata["unbraid_model"];
+  if (!version.empty() && version != concat(kModelFormatVersion)) {
+    throw Error(concat("is a model of format ", printable(version), ", which needs a newer Unbraid"));
+  }
+  // The training recipe writes a config alone, and trains one architecture.
+  if (version.empty())
+    contents.metadata["architecture"] = contents.tensors.contains("encode_fine.0.weight") ? "masknet" : "";
+  return {contents.metadata["architecture"], contents.metadata["config"], std::move(contents.tensors)};
+}
+
+ModelFile read_model_file(const std::filesystem::path& path) {
+  const File file = File::open_to_read(path);
+  return naming_file(path, [&] { return to_model_file(read_safetensors(file)); });
+}
+
+void write_model_file(const ModelFile& model, const std::filesystem::path& path) {
+  AtomicFile file(path);
+  write_safetensors({{"unbraid_model", concat(kModelFormatVersion)},
+                     {"architecture", model.architecture},
+                     {"config", model.config}},
+                    model.tensors, file.draft());
+  file.commit();
+}
+
+}  // namespace unbraid

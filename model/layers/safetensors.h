@@ -1,0 +1,21 @@
+#pragma once
+
+#include "dsp/os/file.h"
+#include "model/layers/named_tensors.h"
+
+namespace unbraid {
+
+struct Safetensors {
+  std::map<std::string, std::string, std::less<>> metadata;
+  NamedTensors tensors;  // those of a float type; counters and the like are left out
+};
+
+// A failure gives the cause, and leaves it to the caller to name the file.
+Safetensors read_safetensors(const File& file);
+Safetensors read_safetensors(std::string_view bytes);
+
+/// Writes float32.
+void write_safetensors(const std::map<std::string, std::string>& metadata, const NamedTensors& tensors,
+                       File& file);
+
+}  // namespace unbraid

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+#include <set>
+
+#include "model/kernels/convolution.h"
+#include "model/kernels/lstm.h"
+#include "model/kernels/norm.h"
+#include "model/kernels/transposed_convolution.h"
+#include "model/layers/named_tensors.h"
+
+namespace unbraid {
+
+/// One module of a PyTorch state dict, from which layers are built. A tensor that is missing, of another
+/// shape or not finite is an Error that names it. The tensors must outlive it.
+class Weights {
+ public:
+  Weights(const NamedTensors& tensors, Precision precision);
+
+  /// The module `name` inside this one.
+  Weights operator/(std::string_view name) const;
+  Weights operator/(Index number) const;
+
+  bool has(std::string_view name) const;
+  /// The size of a tensor's first dimension.
+  Index rows_of(std::string_view name) const;
+  const std::vector<float>& values(std::string_view name, const Shape& shape) const;
+
+  /// From `weight`, and `bias` if `biased`. `shape` is PyTorch's: [outputs, inputs] for a linear layer, with
+  /// the width after it for a 1-D convolution, and the height and the width for a 2-D one.
+  Filter filter(const Shape& shape, bool biased = true) const;
+  /// The same for a transposed convolution, whose shape starts [inputs, outputs].
+  Filter transposed_filter(const Shape& shape, bool biased = true) const;
+
+  /// The `weight` and `bias` of a GroupNorm or a LayerNorm.
+  ChannelScale channel_scale(Index channels) const;
+  /// A BatchNorm, with its running statistics folded in.
+  ChannelScale batch_norm(Index channels) const;
+
+  Lstm lstm(Index inputs, Index units, bool reverse = false) const;
+
+  /// These use the model's precision where the product is large enough to gain by it.
+  Convolution convolution(const Filter& filter, const ConvolutionShape& shape = {}) const;
+  TransposedConvolution transposed_convolution(const Filter& filter, Extent stride) const;
+
+  /// Throws if the model has a tensor that no layer took, which means that its config is another model's.
+  void check_all_used() const;
+
+ private:
+  const StoredTensor& find(std::string_view name) const;
+  Filter read_filter(const Shape& shape, bool transposed, bool biased) const;
+  Precision precision_for(Index depth, Index outputs) const;
+
+  const NamedTensors* tensors_;
+  Precision precision_;
+  std::string prefix_;
+  std::shared_ptr<std::set<const StoredTensor*>> used_;
+};
+
+/// A filter whose outputs go through `after`.
+Filter fold_scale(Filter filter, const ChannelScale& after);
+
+/// A filter for an input that would be given twice, side by side, to `filter`.
+Filter fold_repeated_input(const Filter& filter);
+
+}  // namespace unbraid

@@ -1,0 +1,74 @@
+#include "model/separation/separator.h"
+
+#include "dsp/base/error.h"
+#include "dsp/base/text.h"
+#include "dsp/signal/resampled_source.h"
+#include "model/separation/chunked_stems.h"
+#include "model/separation/residual_fold.h"
+
+namespace unbraid {
+namespace {
+
+/// Stems with the residual of their mix folded back in.
+class FoldedStems final : public BlockSource {
+ public:
+  FoldedStems(AudioSource& mix, AudioSource& stems, Workers workers)
+      : BlockSource(kTasks * kTaskFrames), mix_(mix), stems_(stems), workers_(std::move(workers)) {}
+
+  AudioShape shape() const override { return stems_.shape(); }
+
+ private:
+  static constexpr Index kTasks = 4;
+  static constexpr Frame kTaskFrames = 32 * kFoldBlock;
+
+  void compute_block(Frame start, AudioView block) override {
+    const Frame frames = block.frames() + 2 * kFoldBlock;
+    mix_.read(start - kFoldBlock, mix_buffer_.reshape(mix_.shape().channels, frames));
+    stems_.read(start - kFoldBlock, stems_buffer_.reshape(block.channels(), frames));
+    workers_.for_each(kTasks, [&](Index task, int) {
+      const Frame first = task * kTaskFrames;
+      fold_residual(mix_buffer_.view().frame_range(first, kTaskFrames + 2 * kFoldBlock),
+                    stems_buffer_.view().frame_range(first, kTaskFrames + 2 * kFoldBlock),
+                    block.frame_range(first, kTaskFrames));
+    });
+  }
+
+  AudioSource& mix_;
+  AudioSource& stems_;
+  Workers workers_;
+  AudioBuffer mix_buffer_;
+  AudioBuffer stems_buffer_;
+};
+
+}  // namespace
+
+Separator::Separator(std::shared_ptr<const Network> network, AudioSource& source, const Profile& profile,
+                     const SeparationSettings& settings, const Workers& workers)
+    : network_(std::move(network)) {
+  settings.validate();
+  const AudioShape input = source.shape();
+  if (input.channels < 1 || input.channels > kNetworkChannels) {
+    throw Error(concat("cannot separate ", input.channels, " channels; mix them down to two first"));
+  }
+  if (!settings.split && input.seconds() > kMaxUnsplitSeconds) {
+    throw Error(concat("is ", fixed(input.seconds(), 0), " s long, and the limit for one pass is ",
+                       kMaxUnsplitSeconds, " s"));
+  }
+  const auto add = [this]<class Stage>(std::unique_ptr<Stage> stage) -> Stage& {
+    return static_cast<Stage&>(*stages_.emplace_back(std::move(stage)));
+  };
+  const auto at_rate = [&](AudioSource& audio, int rate) -> AudioSource& {
+    if (audio.shape().rate == rate) return audio;
+    return add(std::make_unique<ResampledSource>(audio, rate, workers));
+  };
+  const int network_rate = network_->info().rate;
+  auto& chunked = add(
+      std::make_unique<ChunkedStems>(*network_, at_rate(source, network_rate), profile, settings, workers));
+  step_frames_ = chunked.step() * input.rate / network_rate;
+  auto& stems = add(std::make_unique<SourceRange>(at_rate(chunked, input.rate), 0, input.frames));
+  if (!settings.raw) add(std::make_unique<FoldedStems>(source, stems, workers));
+}
+
+Separator::~Separator() = default;
+
+}  // namespace unbraid

@@ -1,0 +1,19 @@
+#include "model/separation/settings.h"
+
+#include "dsp/base/error.h"
+#include "dsp/base/text.h"
+
+namespace unbraid {
+
+void SeparationSettings::validate() const {
+  const auto check = [](std::string_view what, double value, double lowest, double highest) {
+    if (value >= lowest && value <= highest) return;
+    throw Error(concat(what, " must be from ", lowest, " to ", highest, ", not ", value), Error::Kind::usage);
+  };
+  check("the overlap", overlap, 0, kMaxOverlap);
+  if (segment_seconds)
+    check("the segment, in seconds,", *segment_seconds, kMinSegmentSeconds, kMaxSegmentSeconds);
+  check("the number of shifts", shifts, 1, kMaxShifts);
+}
+
+}  // namespace unbraid
