@@ -1,0 +1,3 @@
+unbraid_library(masknet HOT
+  SOURCES dual_path.cpp features.cpp harmonic.cpp masknet.cpp spectrum.cpp stream.cpp timeline.cpp unet.cpp
+  PUBLIC unbraid::layers unbraid::separation)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "model/layers/weights.h"
+
+// The network's layers are each a convolution with no bias, a BatchNorm and a ReLU. These fold the first two.
+
+namespace unbraid::masknet {
+
+/// Rows to one row, between levels.
+constexpr Index kPool = 4;
+
+inline Convolution square_layer(const Weights& weights, Index inputs, Index outputs) {
+  const Filter filter = (weights / 0).filter({outputs, inputs, 3, 3}, false);
+  return weights.convolution(fold_scale(filter, (weights / 1).batch_norm(outputs)));
+}
+
+inline Convolution down_layer(const Weights& weights, Index inputs, Index outputs) {
+  const Filter filter = (weights / 0).filter({outputs, inputs, 1, kPool}, false);
+  return weights.convolution(fold_scale(filter, (weights / 1).batch_norm(outputs)), {.stride = {1, kPool}});
+}
+
+inline TransposedConvolution up_layer(const Weights& weights, Index inputs, Index outputs) {
+  const Filter filter = (weights / 0).transposed_filter({inputs, outputs, 1, kPool}, false);
+  return weights.transposed_convolution(fold_scale(filter, (weights / 1).batch_norm(outputs)), {1, kPool});
+}
+
+}  // namespace unbraid::masknet

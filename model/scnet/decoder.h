@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/layers/weights.h"
+#include "model/scnet/bands.h"
+
+namespace unbraid::scnet {
+
+/// Undoes one level of the encoder.
+class DecoderLevel {
+ public:
+  DecoderLevel(const Weights& weights, const Config& config, Index level);
+
+  /// `in` already holds this level's skip connection. The next level's, if any, is added to the result.
+  Tensor unpack(Tensor in, ConstTensorView next_skip, Workspace& workspace) const;
+
+ private:
+  Level level_;
+  Convolution fuse_;
+  std::vector<TransposedConvolution> bands_;
+};
+
+}  // namespace unbraid::scnet
