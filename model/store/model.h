@@ -17,7 +17,7 @@ constexpr std::string_view kDefaultModel = "scnet-small";
 /// A separation model, ready to run.
 struct Model {
   std::string name;  // safe as the name of a folder
-  std::string hash;  // of the config and the weights, whichever format they came in
+  std::string hash;  // of the config and the weights
   Precision precision = Precision::exact;
   std::shared_ptr<const Network> network;
 };

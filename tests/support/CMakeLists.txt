@@ -9,3 +9,7 @@ set_source_files_properties(files.cpp PROPERTIES COMPILE_DEFINITIONS
 
 unbraid_library(realtime_guard SOURCES realtime_guard.cpp PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(unbraid_realtime_guard PRIVATE $<$<BOOL:${UNBRAID_SANITIZE}>:UNBRAID_SANITIZED>)
+
+unbraid_library(test_models
+  SOURCES scnet_tensors.cpp
+  PUBLIC unbraid::scnet unbraid::test_support)

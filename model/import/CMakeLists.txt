@@ -1,0 +1,13 @@
+unbraid_library(import
+  SOURCES
+    checkpoint.cpp
+    download.cpp
+    import_model.cpp
+    mil.cpp
+    obtain.cpp
+    pickle.cpp
+    scnet_bundle.cpp
+    scnet_yaml.cpp
+    sha256.cpp
+  PUBLIC unbraid::store
+  PRIVATE unbraid::scnet CURL::libcurl OpenSSL::Crypto PkgConfig::libzip yaml-cpp)

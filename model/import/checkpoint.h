@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+
+#include "dsp/base/function_ref.h"
+#include "model/layers/named_tensors.h"
+
+// PyTorch's checkpoints: a zip of one pickle, which describes the tensors, and the storages that they view.
+// A failure gives the cause, and leaves it to the caller to name the file.
+
+namespace unbraid {
+
+struct TensorRecord {
+  std::string storage;
+  FloatType type;
+  Index offset;  // this and the strides count values
+  Shape shape;
+  Shape strides;
+};
+
+/// By the keys of the dictionaries that lead to each, joined with dots.
+using TensorRecords = std::map<std::string, TensorRecord>;
+
+/// The float tensors that a checkpoint's pickle describes.
+TensorRecords list_tensors(std::string_view pickle);
+
+/// The records whose names start with `prefix`, without it.
+TensorRecords records_under(const TensorRecords& records, std::string_view prefix);
+
+/// A row-major copy of the values that `record` views in `storage`.
+StoredTensor gather_tensor(const TensorRecord& record, std::string_view storage);
+
+/// Reads the tensors that `choose` returns, under the names that it gives them, and no others.
+NamedTensors read_checkpoint(const std::filesystem::path& path,
+                             FunctionRef<TensorRecords(const TensorRecords&)> choose);
+
+}  // namespace unbraid

@@ -1,0 +1,59 @@
+#include "model/store/catalogue.h"
+
+#include <algorithm>
+
+#include "dsp/os/file.h"
+#include "dsp/os/user_folders.h"
+#include "model/layers/json.h"
+#include "model/store/embedded.h"
+
+namespace unbraid {
+namespace {
+
+CatalogueEntry parse_entry(const nlohmann::json& json) {
+  CatalogueEntry entry{.name = json.at("name"),
+                       .description = json.value("description", ""),
+                       .licence = json.value("licence", ""),
+                       .bytes = json.at("bytes"),
+                       .sha256 = json.at("sha256"),
+                       .urls = json.at("urls"),
+                       .architecture = json.at("architecture"),
+                       .config = json.at("config").dump()};
+  if (json.contains("sdr")) entry.sdr = json.at("sdr").get<double>();
+  return entry;
+}
+
+Catalogue parse_catalogue(std::string_view text) {
+  return reading_json("the catalogue", [&] {
+    const nlohmann::json json = parse_json(text);
+    if (json.at("version") != 1) throw Error("is a catalogue for a newer Unbraid");
+    Catalogue catalogue;
+    for (const auto& entry : json.at("models")) catalogue.entries.push_back(parse_entry(entry));
+    return catalogue;
+  });
+}
+
+const CatalogueEntry* find_entry(const Catalogue& catalogue, std::string CatalogueEntry::* field,
+                                 std::string_view value) {
+  const auto found = std::ranges::find(catalogue.entries, value, field);
+  return found != catalogue.entries.end() ? &*found : nullptr;
+}
+
+}  // namespace
+
+const CatalogueEntry* Catalogue::find(std::string_view name) const {
+  return find_entry(*this, &CatalogueEntry::name, name);
+}
+
+const CatalogueEntry* Catalogue::find_by_hash(std::string_view sha256) const {
+  return find_entry(*this, &CatalogueEntry::sha256, sha256);
+}
+
+Catalogue load_catalogue() {
+  const auto path = environment("UNBRAID_CATALOGUE");
+  if (!path) return parse_catalogue(catalogue_bytes());
+  const std::string text = read_file(*path, 1 << 20);
+  return naming_file(*path, [&] { return parse_catalogue(text); });
+}
+
+}  // namespace unbraid

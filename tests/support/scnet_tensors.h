@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/layers/named_tensors.h"
+#include "model/scnet/config.h"
+
+namespace unbraid::test {
+
+/// Random weights with the names and shapes that a checkpoint of this config has.
+NamedTensors random_scnet(const scnet::Config& config, bool masked = false);
+
+}  // namespace unbraid::test
