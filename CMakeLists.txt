@@ -26,6 +26,7 @@ add_subdirectory(model/scnet)
 add_subdirectory(model/masknet)
 add_subdirectory(model/store)
 add_subdirectory(model/import)
+add_subdirectory(app/engine/export)
 
 if(UNBRAID_TESTS AND GTest_FOUND)
   enable_testing()

@@ -152,6 +152,17 @@ SourceFormat probe_audio(const fs::path& file) {
   return describe(input, input.audio_stream());
 }
 
+bool has_audio_stream(const fs::path& file) {
+  try {
+    ffmpeg::Demuxer input(file);
+    // Some formats list no streams in their header.
+    if ((input.format().ctx_flags & AVFMTCTX_NOHEADER) != 0) input.find_stream_info();
+    return std::ranges::any_of(input.streams(), ffmpeg::is_audio);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 DecodedAudio decode_audio(const fs::path& file, const DecodeOptions& options) {
   constexpr int kPacketsPerReport = 256;
   ffmpeg::Demuxer input(file);

@@ -39,6 +39,9 @@ struct SourceFormat {
 /// Reads only the headers, and finds the format by content. Throws if there is no audio within the limits.
 SourceFormat probe_audio(const std::filesystem::path& file);
 
+/// Whether the file is in a known format and has a sound track, even one that is damaged or past a limit.
+bool has_audio_stream(const std::filesystem::path& file);
+
 struct DecodeOptions {
   std::stop_token stop;
   /// The share of the file that has been read, on the decoding thread.

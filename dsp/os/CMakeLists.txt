@@ -2,9 +2,11 @@ unbraid_library(os
   SOURCES
     atomic_file.cpp
     child_process.cpp
+    console.cpp
     cpu.cpp
     doorbell.cpp
     file.cpp
+    file_status.cpp
     pages.cpp
     user_folders.cpp
   PUBLIC unbraid::base

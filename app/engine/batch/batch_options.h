@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "app/engine/export/export_options.h"
+#include "dsp/mix/arrangement.h"
+#include "model/separation/settings.h"
+
+namespace unbraid {
+
+/// One of `count` workers that were each given the same list. It takes every count-th input.
+struct Shard {
+  int index = 1;  // from 1
+  int count = 1;
+
+  bool takes(std::size_t input) const { return static_cast<int>(input % count) + 1 == index; }
+};
+
+struct BatchOptions {
+  /// Outputs go to <folder>/<model>/<the input's subfolder>/<name>.
+  std::filesystem::path folder = "separated";
+  /// They go to <the input's folder>/<name> instead.
+  bool beside_source = false;
+  /// Writes every job afresh, over whatever has its names. No input is replaced even so.
+  bool overwrite = false;
+  Shard shard;
+
+  SeparationSettings separation;
+  Arrangement arrangement;
+  /// The stretch of each input to export, in seconds.
+  double start = 0;
+  std::optional<double> end;
+  ExportOptions output;
+
+  /// Throws an Error of the kind `usage`.
+  void validate() const;
+};
+
+}  // namespace unbraid

@@ -1,0 +1,129 @@
+#include "app/engine/batch/file_list.h"
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <string>
+
+#include "dsp/base/error.h"
+#include "dsp/base/text.h"
+#include "dsp/os/file.h"
+#include "dsp/os/file_status.h"
+
+namespace unbraid {
+namespace {
+
+namespace fs = std::filesystem;
+
+void append_utf8(std::string& text, char32_t code) {
+  const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  text += static_cast<char>((trailing == 0 ? 0 : 0xff80 >> trailing) | code >> (6 * trailing));
+  for (int left = trailing - 1; left >= 0; --left)
+    text += static_cast<char>(0x80 | (code >> (6 * left) & 0x3f));
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  std::string text;
+  char32_t high_surrogate = 0;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    const char32_t unit = static_cast<unsigned char>(bytes[at + (big_endian ? 0 : 1)]) << 8 |
+                          static_cast<unsigned char>(bytes[at + (big_endian ? 1 : 0)]);
+    if ((unit & 0xfc00) == 0xd800) {
+      high_surrogate = unit & 0x3ff;
+    } else {
+      append_utf8(text, (unit & 0xfc00) == 0xdc00 ? 0x10000 + (high_surrogate << 10) + (unit & 0x3ff) : unit);
+    }
+  }
+  return text;
+}
+
+std::string without_byte_order_mark(std::string_view bytes) {
+  if (bytes.starts_with("\xff\xfe")) return from_utf16(bytes.substr(2), false);
+  if (bytes.starts_with("\xfe\xff")) return from_utf16(bytes.substr(2), true);
+  return std::string(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
+}
+
+/// Windows-1252, which is Latin-1 but for the punctuation and letters listed here.
+std::string from_latin1(std::string_view bytes) {
+  constexpr std::u16string_view kFrom0x80 = u"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
+  std::string text;
+  for (const unsigned char byte : bytes)
+    append_utf8(text, (byte & 0xe0) == 0x80 ? kFrom0x80[byte - 0x80] : byte);
+  return text;
+}
+
+std::string from_file_url(std::string_view url) {
+  url.remove_prefix(std::min(url.find('/', std::string_view("file://").size()), url.size()));
+  std::string path;
+  for (std::size_t at = 0; at < url.size(); ++at) {
+    unsigned char byte = 0;
+    const char* const digits = url.data() + at + 1;
+    const bool escaped = url[at] == '%' && at + 2 < url.size() &&
+                         std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2 && byte != 0;
+    path += escaped ? static_cast<char>(byte) : url[at];
+    if (escaped) at += 2;
+  }
+  return path;
+}
+
+/// Without the spaces and quotes that may have been put around a path.
+std::string tidied(std::string_view line) {
+  line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+  line = line.substr(0, line.find_last_not_of(" \t\x1a") + 1);
+  if (line.size() >= 2 && (line[0] == '"' || line[0] == '\'') && line.back() == line[0]) {
+    line = line.substr(1, line.size() - 2);
+  }
+  return line.starts_with("file://") ? from_file_url(line) : std::string(line);
+}
+
+/// None for a blank line or a comment.
+std::optional<fs::path> path_on_line(std::string_view line, const std::vector<fs::path>& folders) {
+  const std::string tidy = tidied(line);
+  if (tidy.empty()) return std::nullopt;
+  std::string forward = tidy;
+  std::ranges::replace(forward, '\\', '/');
+  for (const std::string& reading : {std::string(line), tidy, forward, from_latin1(forward)}) {
+    for (const fs::path& folder : folders) {
+      if (file_id(folder / reading)) return folder / reading;
+    }
+  }
+  return tidy.starts_with('#') ? std::nullopt : std::optional(folders.front() / tidy);
+}
+
+}  // namespace
+
+bool is_playlist(const fs::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  return extension == ".m3u" || extension == ".m3u8";
+}
+
+std::vector<fs::path> parse_file_list(std::string_view bytes, const std::vector<fs::path>& folders) {
+  constexpr std::size_t kLongestPath = 4096;
+  const std::string text = without_byte_order_mark(bytes);
+  // With NULs, as from `find -print0`, a name may hold a line break.
+  const std::string_view ends = text.find('\0') != std::string::npos ? std::string_view("\0", 1) : "\r\n";
+  std::vector<std::string_view> lines;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find_first_of(ends));
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    if (line.empty() || line.starts_with("#EXT")) continue;
+    if (line.size() > kLongestPath) throw Error("this is not a list of files: a line is too long for a path");
+    if (lines.size() == kMaxListEntries)
+      throw Error(concat("the list is past the limit of ", kMaxListEntries, " lines"));
+    lines.push_back(line);
+  }
+  std::vector<fs::path> paths;
+  for (const std::string_view line : lines) {
+    if (std::optional<fs::path> path = path_on_line(line, folders)) paths.push_back(*std::move(path));
+  }
+  return paths;
+}
+
+std::vector<fs::path> read_file_list(const fs::path& list) {
+  const std::string bytes = read_file(list, kMaxListBytes);
+  std::vector<fs::path> folders{{}, list.parent_path()};
+  if (is_playlist(list) || bytes.find("#EXTM3U") <= 3) std::ranges::reverse(folders);
+  return naming_file(list, [&] { return parse_file_list(bytes, folders); });
+}
+
+}  // namespace unbraid

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace unbraid {
+
+struct Input {
+  std::filesystem::path file;
+  /// Where it lies within the folder that was scanned, which the output mirrors.
+  std::filesystem::path subfolder;
+  /// If not empty, the job fails with this: the path is a folder that cannot be read, or has no audio.
+  std::string error;
+
+  bool operator==(const Input&) const = default;
+};
+
+/// Files as they are, and for each folder the audio and video under it, by name. The same file counts once.
+/// A scan passes over hidden files, other kinds of file, videos without sound, link loops, NI Stems and what
+/// Unbraid wrote. It reads each file's header, so it belongs on a worker.
+std::vector<Input> find_inputs(std::span<const std::filesystem::path> paths,
+                               const std::stop_token& stop = {});
+
+}  // namespace unbraid

@@ -1,0 +1,40 @@
+#include "app/engine/batch/model_pin.h"
+
+#include "dsp/base/content_hash.h"
+#include "dsp/base/text.h"
+#include "dsp/os/user_folders.h"
+
+namespace unbraid {
+
+ModelPin::ModelPin(std::span<const std::filesystem::path> paths, const BatchOptions& options) {
+  ContentHash hash;
+  const auto add_path = [&hash](const std::filesystem::path& path) {
+    std::error_code unknown;
+    hash.add((std::filesystem::absolute(path, unknown) / "").lexically_normal().string());
+  };
+  for (const std::filesystem::path& path : paths) add_path(path);
+  if (!options.beside_source) add_path(options.folder);
+  hash.add(concat(options.shard.index, '/', options.shard.count));
+  file_ = cache_folder() / "unfinished-batches" / hash.hex();
+}
+
+// The pin is a link whose target is the model's name, since a link is made in one step.
+
+std::optional<std::string> ModelPin::model() const {
+  std::error_code missing;
+  std::string name = std::filesystem::read_symlink(file_, missing);
+  return missing ? std::nullopt : std::optional(std::move(name));
+}
+
+void ModelPin::set(const std::string& model) const {
+  std::error_code ignored;
+  std::filesystem::create_directories(file_.parent_path(), ignored);
+  std::filesystem::create_symlink(model, file_, ignored);
+}
+
+void ModelPin::clear() const {
+  std::error_code ignored;
+  std::filesystem::remove(file_, ignored);
+}
+
+}  // namespace unbraid

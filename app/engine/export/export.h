@@ -1,0 +1,79 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/engine/export/export_options.h"
+#include "dsp/base/thread_pool.h"
+#include "dsp/io/tags.h"
+#include "dsp/mix/arrangement.h"
+#include "dsp/signal/audio_source.h"
+
+namespace unbraid {
+
+/// Every exported file names the model in this tag, by which a scan knows to pass over it.
+constexpr const char* kModelTag = "UNBRAID_MODEL";
+
+/// Where a song's stems came from. It gives their files a name, a depth and tags.
+struct Origin {
+  std::filesystem::path file;
+  SourceFormat format;
+  Tags tags;
+  std::string model;
+};
+
+/// The paths of an export's files inside its folder, one for each of export_parts(). It touches no file, so
+/// it serves as a preview. From 2 on, `number` sets them apart from those of another song of the same name.
+std::vector<std::filesystem::path> export_names(const ExportOptions& options,
+                                                std::span<const std::string> stems, const Origin& origin,
+                                                int number = 1);
+
+/// export_names() inside `folder`, with the lowest number at which none of them exists.
+std::vector<std::filesystem::path> unused_export_paths(const std::filesystem::path& folder,
+                                                       const ExportOptions& options,
+                                                       std::span<const std::string> stems,
+                                                       const Origin& origin);
+
+/// About how many bytes export_audio() writes for so many seconds of output.
+std::int64_t estimated_export_bytes(const ExportOptions& options, std::span<const std::string> stems,
+                                    const Origin& origin, double seconds);
+
+enum class ExportPass {
+  rendering,
+  rescaling,  // only if the first pass would have clipped
+};
+
+struct ExportJob {
+  /// One mono or stereo stem for each of `names`. It is read once, in order, on the calling thread.
+  AudioSource& stems;
+  std::vector<std::string> names;
+  Origin origin;
+  ExportOptions options;
+  /// One for each of export_parts(). A file that is there is replaced; an empty path leaves that part out.
+  std::vector<std::filesystem::path> paths;
+
+  Arrangement arrangement;
+  std::optional<FrameRange> range;
+  /// The song itself; needed only if the stems do not sum to it.
+  AudioSource* song = nullptr;
+  Workers workers;
+  /// On the calling thread. The fraction starts from 0 in each pass.
+  std::function<void(ExportPass, double fraction)> on_progress;
+};
+
+struct ExportResult {
+  AudioShape shape;  // of each file, or of each stream of an NI Stems file
+  float gain = 1;    // below 1 if the files would have clipped
+  /// For the user, a line each: another rate or depth, the gain.
+  std::vector<std::string> notices;
+};
+
+/// Renders stems into files. Each gets its name only once all are whole, so a failure or a stop leaves
+/// nothing. The same job gives the same bytes.
+ExportResult export_audio(const ExportJob& job);
+
+}  // namespace unbraid

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dsp/io/audio_format.h"
+
+namespace unbraid {
+
+/// What happens to samples beyond full scale, in a format that cannot hold them.
+enum class ClipMode {
+  rescale,  // every file gets the same gain, so the stems still fit together
+  clamp,
+};
+
+/// The second file of a two-stem export.
+enum class OtherMethod {
+  add,    // no_<stem>: the sum of the other stems
+  minus,  // minus_<stem>: the song less the stem
+  none,
+};
+
+/// Which files to make of a song's stems, and in what form.
+struct ExportOptions {
+  AudioFormat format = AudioFormat::wav;
+  std::optional<SampleDepth> depth;  // by default, the input's
+  std::optional<int> bitrate;        // kbit/s
+  int mp3_preset = Encoding{}.mp3_preset;
+  ClipMode clip_mode = ClipMode::rescale;
+
+  // At most one of these three is set, and none for NI Stems. With none, each stem gets a file.
+  std::vector<std::string> stems;  // just these
+  std::string two_stems;           // this stem, and the rest together
+  std::string mix_title;           // one file with all stems mixed, called this
+
+  OtherMethod other_method = OtherMethod::add;
+  /// See name_template.h. Empty: the usual names for what is exported.
+  std::string name_template;
+  /// If the input is a video, each file is one too.
+  bool keep_video = false;
+
+  /// Throws an Error of the kind `usage` for what no model could export.
+  void validate() const;
+  /// The template that is in effect.
+  std::string_view template_text() const;
+  /// For an input of the given depth.
+  Encoding encoding(SampleDepth input_depth) const;
+
+  bool operator==(const ExportOptions&) const = default;
+};
+
+/// A JSON object with a version, which every later release reads.
+std::string to_json(const ExportOptions& options);
+/// What the text leaves out keeps its default. Throws if it is not such an object.
+ExportOptions export_options_from_json(std::string_view json);
+
+/// One file of an export, or one stream of an NI Stems file.
+struct Part {
+  std::string name;            // for {stem}: "vocals", "no_vocals", "Karaoke"
+  std::string title;           // added to the song's: "Vocals", "No Vocals"; empty for a whole NI Stems file
+  std::vector<int> stems;      // what it sums
+  bool with_residual = false;  // it also takes what the stems lack of the song
+};
+
+/// The files to make of a model's `stems`. Throws an Error of the kind `usage` if the options do not suit
+/// them.
+std::vector<Part> export_parts(const ExportOptions& options, std::span<const std::string> stems);
+
+/// The five streams of an NI Stems file.
+std::vector<Part> ni_stem_parts(std::span<const std::string> stems);
+
+}  // namespace unbraid

@@ -1,0 +1,119 @@
+#include "app/engine/export/output_form.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "app/engine/export/name_template.h"
+#include "dsp/base/text.h"
+#include "dsp/io/ni_stems.h"
+
+namespace unbraid {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// "3/12" as "03".
+std::string position_in_set(std::string text, std::size_t digits) {
+  text.resize(std::min(text.find('/'), text.size()));
+  return std::string(digits - std::min(digits, text.size()), '0') + text;
+}
+
+NameValues name_values(const Origin& origin) {
+  const auto tag = [&](const char* name, const std::string& otherwise) {
+    const std::string text = origin.tags.text(name);
+    return text.find_first_not_of(' ') == std::string::npos ? otherwise : text;
+  };
+  const std::string track = track_name(origin.file);
+  const std::string extension = origin.file.extension().string();
+  const std::string artist = tag("ARTIST", "Unknown Artist");
+  return {{NameField::track, track},
+          {NameField::trackext, extension.substr(extension.empty() ? 0 : 1)},
+          {NameField::model, origin.model},
+          {NameField::title, tag("TITLE", track)},
+          {NameField::artist, artist},
+          {NameField::album, tag("ALBUM", "Unknown Album")},
+          {NameField::albumartist, tag("ALBUMARTIST", artist)},
+          {NameField::number, position_in_set(tag("TRACKNUMBER", "0"), 2)},
+          {NameField::disc, position_in_set(tag("DISCNUMBER", "1"), 1)},
+          {NameField::year, tag("DATE", "0000").substr(0, 4)},
+          {NameField::genre, tag("GENRE", "Unknown Genre")},
+          {NameField::bpm, tag("BPM", "0")},
+          {NameField::key, tag("INITIALKEY", "Unknown Key")}};
+}
+
+void follow_speed(Tags& tags, double speed) {
+  const std::string text = tags.text("BPM");
+  double tempo = 0;
+  std::from_chars(text.data(), text.data() + text.size(), tempo);
+  tags.fields.erase("BPM");
+  if (tempo > 0 && tempo < 1000) tags.set("BPM", concat(std::round(tempo * speed * 100) / 100));
+}
+
+}  // namespace
+
+OutputForm output_form(const ExportOptions& options, const Origin& origin) {
+  OutputForm form{options.encoding(origin.format.depth), std::nullopt,
+                  std::string(extension_of(options.format))};
+  if (options.keep_video && origin.format.has_video) {
+    form.picture = {origin.file, video_container_for(origin.file, origin.format)};
+    form.encoding.format = form.picture->container.audio;
+    form.extension = form.picture->container.extension;
+  }
+  return form;
+}
+
+Tags tags_for(const Part& part, const Origin& origin, const Arrangement& arrangement) {
+  Tags tags = origin.tags;
+  std::string title = tags.text("TITLE");
+  if (title.empty()) title = printable(track_name(origin.file));
+  tags.set("TITLE", part.title.empty() ? title : concat(title, " (", part.title, ")"));
+  tags.set(kModelTag, origin.model);
+  if (arrangement.speed != 1) follow_speed(tags, arrangement.speed);
+  // Keys are written in several notations, and none is better than a wrong one.
+  if (std::fmod(arrangement.semitones, 12) != 0) tags.fields.erase("INITIALKEY");
+  return tags;
+}
+
+std::vector<fs::path> export_names(const ExportOptions& options, std::span<const std::string> stems,
+                                   const Origin& origin, int number) {
+  const std::vector<Part> parts = export_parts(options, stems);
+  const NameTemplate pattern = parse_name_template(options.template_text());
+  NameValues values = name_values(origin);
+  values[NameField::ext] = output_form(options, origin).extension;
+  std::vector<fs::path> names;
+  for (const Part& part : parts) {
+    values[NameField::stem] = part.name;
+    names.push_back(pattern.expand(values, number));
+  }
+  return names;
+}
+
+std::vector<fs::path> unused_export_paths(const fs::path& folder, const ExportOptions& options,
+                                          std::span<const std::string> stems, const Origin& origin) {
+  const auto is_taken = [](const fs::path& path) {
+    std::error_code unknown;
+    return fs::exists(fs::symlink_status(path, unknown));
+  };
+  for (int number = 1;; ++number) {
+    std::vector<fs::path> paths = export_names(options, stems, origin, number);
+    for (fs::path& path : paths) path = folder / path;
+    if (std::ranges::none_of(paths, is_taken)) return paths;
+  }
+}
+
+std::int64_t estimated_export_bytes(const ExportOptions& options, std::span<const std::string> stems,
+                                    const Origin& origin, double seconds) {
+  const OutputForm form = output_form(options, origin);
+  const int rate = nearest_rate(form.encoding.format, origin.format.rate);
+  std::int64_t bytes = estimated_bytes(
+      form.encoding, {rate, std::min(origin.format.channels, 2), std::llround(seconds * rate)});
+  if (form.picture) {
+    std::error_code unknown;
+    const std::uintmax_t video = fs::file_size(origin.file, unknown);
+    if (!unknown) bytes += static_cast<std::int64_t>(video);
+  }
+  return bytes * std::ssize(export_parts(options, stems));
+}
+
+}  // namespace unbraid
