@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "dsp/mix/arrangement.h"
+
+namespace unbraid {
+
+constexpr std::string_view kProjectExtension = ".unbraid";
+/// The newest format that this release reads, and the one that it writes.
+constexpr int kProjectVersion = 1;
+constexpr std::int64_t kMaxProjectBytes = 64 << 20;
+
+/// What a `.unbraid` file holds. The stems are not in it: they are cached, or computed again.
+struct Project {
+  std::filesystem::path source;  // absolute here; in the file, relative to the file's folder
+  std::string source_hash;       // Profile::hash
+  std::string model;
+  std::string model_hash;
+  Arrangement arrangement;
+  std::optional<FrameRange> loop;
+  bool looping = false;
+
+  bool operator==(const Project&) const = default;
+};
+
+/// By its extension.
+bool is_project_file(const std::filesystem::path& file);
+
+/// Throws an Error that names the file and the cause, such as a newer format. The source may be missing.
+Project load_project(const std::filesystem::path& file);
+
+/// Replaces the file at once or not at all.
+void save_project(const std::filesystem::path& file, const Project& project);
+
+}  // namespace unbraid

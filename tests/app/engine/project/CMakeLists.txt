@@ -1,0 +1,1 @@
+unbraid_test(project SOURCES project_test.cpp LIBRARIES unbraid::project)

@@ -1,0 +1,1 @@
+unbraid_test(view SOURCES view_test.cpp LIBRARIES unbraid::view)
