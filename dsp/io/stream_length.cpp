@@ -23,14 +23,13 @@ Frame duration_in_frames(const AVStream& stream, int rate) {
   return stream.duration > 0 ? av_rescale_q(stream.duration, stream.time_base, {1, rate}) : 0;
 }
 
-/// An edit list is often in milliseconds, while the media's own length is exact. The media's length is
-/// therefore taken unless the edit really cuts it.
+/// An edit list is often rounded up to whole milliseconds, while the media's own length is exact.
 Frame mp4_length(const ffmpeg::Demuxer& input, const AVStream& stream, int rate, Frame priming) {
   const Frame edited = duration_in_frames(stream, rate);
   const ffmpeg::Demuxer unedited(input.file().path(), true);
   if (stream.index >= std::ssize(unedited.streams())) return edited;
   const Frame media = duration_in_frames(*unedited.streams()[stream.index], rate) - priming;
-  return media - edited < rate / 500 ? media : edited;
+  return media > 0 ? std::min(media, edited) : edited;
 }
 
 /// FFmpeg sizes a cut-off WAV by what is there, so the header is read here.

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "app/cli/output.h"
+
+namespace unbraid::cli {
+
+constexpr int kExitSuccess = 0;
+constexpr int kExitFailure = 1;
+constexpr int kExitUsage = 2;
+
+struct Invocation {
+  std::span<const std::string> words;  // after the command's name
+  Output& output;
+  std::stop_token stop;
+};
+
+// Each command is one file. It returns the exit code, or throws.
+
+/// What runs when the first word names no command.
+int separate_command(const Invocation& call);
+int models_command(const Invocation& call);
+int score_command(const Invocation& call);
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  int (*run)(const Invocation&);
+};
+
+inline constexpr std::array kCommands{
+    Command{"models", "List, get, add and remove models", models_command},
+    Command{"score", "Measure a model on songs with true stems", score_command},
+};
+
+}  // namespace unbraid::cli

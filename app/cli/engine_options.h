@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+
+#include "app/cli/commands.h"
+#include "model/import/obtain.h"
+#include "model/separation/settings.h"
+
+namespace unbraid::cli {
+
+/// What every command that separates is told: which model, how to run it, and on how many threads.
+struct EngineOptions {
+  ModelRequest model;
+  std::filesystem::path repo;  // a folder of models, in place of the store
+  bool offline = false;
+  SeparationSettings separation;
+  int threads = 0;  // 0: every core that may be used
+
+  void add_to(Arguments& arguments);
+  int thread_count() const;
+  /// Whether obtain() would download the model, and if so, which.
+  std::optional<CatalogueEntry> pending_download() const;
+  /// Loads the model, with a progress bar for a download, and passes on any notice.
+  ObtainedModel obtain(const Invocation& call) const;
+};
+
+/// Shows a download's progress. `call` must outlive the result.
+FetchOptions fetch_options(const Invocation& call, const std::string& model, bool offline);
+
+/// Throws, naming what to use instead, if `name` is a model of Demucs's and not one of the store's.
+void refuse_demucs_model(const ModelStore& store, const std::string& name);
+
+}  // namespace unbraid::cli

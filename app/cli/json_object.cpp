@@ -1,0 +1,38 @@
+#include "app/cli/json_object.h"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "dsp/base/text.h"
+
+namespace unbraid::cli {
+namespace {
+
+std::string in_ascii(const nlohmann::json& value) {
+  return value.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+}
+
+}  // namespace
+
+JsonObject& JsonObject::text(std::string_view key, std::string_view value) {
+  return add(key, in_ascii(value));
+}
+
+JsonObject& JsonObject::integer(std::string_view key, std::int64_t value) {
+  return add(key, concat(value));
+}
+
+JsonObject& JsonObject::number(std::string_view key, double value, int decimals) {
+  return std::isfinite(value) ? add(key, fixed(value, decimals)) : null(key);
+}
+
+JsonObject& JsonObject::paths(std::string_view key, std::span<const std::filesystem::path> values) {
+  return add(key, in_ascii(std::vector<std::string>(values.begin(), values.end())));
+}
+
+JsonObject& JsonObject::add(std::string_view key, std::string_view json) {
+  members_ += concat(members_.empty() ? "" : ",", in_ascii(key), ':', json);
+  return *this;
+}
+
+}  // namespace unbraid::cli

@@ -1,0 +1,207 @@
+#include "app/cli/separate_options.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <memory>
+
+#include "app/cli/model_list.h"
+#include "app/engine/batch/file_list.h"
+#include "dsp/base/text.h"
+#include "dsp/base/version.h"
+
+namespace unbraid::cli {
+namespace {
+
+constexpr const char* kSeparateUsage = R"(Usage: unbraid [options] INPUT...
+
+Splits songs into drums, bass, other and vocals, in separated/<model>/<track>/.
+An INPUT is an audio or video file, a folder, an M3U playlist or a .unbraid project.)";
+
+constexpr const char* kSeparateExamples = R"(
+Examples:
+  unbraid song.mp3
+  unbraid --mix karaoke --pitch -2 --format mp3 song.flac
+  unbraid --format stem --beside-source ~/Music)";
+
+std::string closing_help() {
+  std::string text = "Other commands, each with its own --help:\n";
+  for (const Command& command : kCommands)
+    text += concat("  unbraid ", padded(command.name, 20), command.summary, '\n');
+  return text + kSeparateExamples;
+}
+
+/// Several options can set one value, and they must agree.
+template <class Value>
+void set_once(std::optional<Value>& target, Value value, std::string_view what) {
+  if (target && *target != value) throw usage_error(concat("choose only one ", what));
+  target = value;
+}
+
+void add_input_options(Arguments& arguments, BatchOptions& batch, std::vector<std::string>& lists) {
+  arguments.section("Input");
+  arguments.option("--files-from", "LIST", "Read inputs from a list or playlist; - is stdin",
+                   [&lists](auto& value) { lists.push_back(value); });
+  arguments.option("--start", "TIME", "Export from here, in seconds or m:ss",
+                   [&batch](auto& value) { batch.start = parse_time(value); });
+  arguments.option("--end", "TIME", "Export up to here",
+                   [&batch](auto& value) { batch.end = parse_time(value); });
+  arguments.option("--shard", "I/N", "Take share I of N of the inputs, from 1", [&batch](auto& value) {
+    constexpr int kMaxShards = 1'000'000;
+    const std::vector<std::string> fields = split(value, '/');
+    if (fields.size() != 2) throw usage_error("write it as I/N, such as 1/4");
+    batch.shard.count = parse_integer(fields[1], 1, kMaxShards);
+    batch.shard.index = parse_integer(fields[0], 1, batch.shard.count);
+  });
+}
+
+void add_stem_options(Arguments& arguments, SeparateOptions& options) {
+  ExportOptions& output = options.batch.output;
+  Arrangement& arrangement = options.batch.arrangement;
+  arguments.section("What to write");
+  arguments.option("--stems", "LIST", "Only these, such as vocals,bass", [&](auto& value) {
+    options.all_stems = options.all_stems || value == "all";
+    if (value == "all") return;
+    for (std::string name : split(value, ',')) {
+      std::erase(name, ' ');
+      output.stems.push_back(name);
+    }
+  });
+  arguments.option("--two-stems", "STEM", "STEM, and the rest as no_STEM",
+                   [&](auto& value) { output.two_stems = value; });
+  arguments.option("--other-method", "HOW", "That second file: add, minus or none (add)", [&](auto& value) {
+    output.other_method = static_cast<OtherMethod>(parse_choice(value, {"add", "minus", "none"}));
+  });
+  arguments.option("--mix", "MIX", "One file: karaoke, acapella, no-drums or vocals=-12,drums=+3",
+                   [&](auto& value) { options.mix = value; });
+  arguments.option("--pitch", "SEMITONES", "Transpose all but the drums",
+                   [&](auto& value) { arrangement.semitones = parse_number(value); });
+  arguments.option("--speed", "RATIO", "Change the tempo; 0.8 is slower",
+                   [&](auto& value) { arrangement.speed = parse_number(value); });
+  arguments.flag("--keep-video", "Copy a video's picture and subtitles", output.keep_video);
+}
+
+void add_format_options(Arguments& arguments, ExportOptions& output, std::optional<AudioFormat>& format) {
+  std::vector<std::string_view> names(kAudioFormats.size());
+  std::ranges::transform(kAudioFormats, names.begin(), [](AudioFormat each) { return name_of(each); });
+  const auto format_flag = [&format](AudioFormat value) {
+    return [&format, value] { set_once(format, value, "format"); };
+  };
+  const auto depth_flag = [&output](SampleDepth value) {
+    return [&output, value] { set_once(output.depth, value, "depth"); };
+  };
+  arguments.section("Format");
+  arguments.option("--format", "FORMAT", join(names, ", ") + " (wav)", [&format, names](auto& value) {
+    set_once(format, kAudioFormats[parse_choice(value, names)], "format");
+  });
+  arguments.flag("--mp3", "--format mp3", format_flag(AudioFormat::mp3));
+  arguments.flag("--flac", "--format flac", format_flag(AudioFormat::flac));
+  arguments.flag("--int16", "16 bits, dithered (the default is the input's depth)",
+                 depth_flag(SampleDepth::int16));
+  arguments.flag("--int24", "24 bits", depth_flag(SampleDepth::int24));
+  arguments.flag("--float32", "32-bit floats, never scaled", depth_flag(SampleDepth::float32));
+  arguments.option(
+      "--mp3-bitrate,--bitrate", "KBPS", "Of any lossy format (320 for MP3)",
+      [&output](auto& value) { output.bitrate = parse_integer(value, kMinBitrate, kMaxBitrate); });
+  arguments.option("--mp3-preset", "N", "From 2, the best, to 7, the fastest (2)",
+                   [&output](auto& value) { output.mp3_preset = parse_integer(value, 0, 9); });
+  arguments.option("--clip-mode", "MODE", "rescale or clamp (rescale)", [&output](auto& value) {
+    output.clip_mode =
+        parse_choice(value, {"rescale", "clamp", "none"}) == 0 ? ClipMode::rescale : ClipMode::clamp;
+  });
+}
+
+void add_place_options(Arguments& arguments, SeparateOptions& options,
+                       std::optional<std::filesystem::path>& folder) {
+  BatchOptions& batch = options.batch;
+  arguments.section("Where to write");
+  arguments.option("-o,--out", "DIR", "The output folder (separated)",
+                   [&folder](auto& value) { folder = value; });
+  arguments.flag("--beside-source", "Next to each input instead", batch.beside_source);
+  arguments.option("--filename", "TEMPLATE", "Such as '{artist}/{title} - {stem}.{ext}'",
+                   [&batch](auto& value) { batch.output.name_template = value; });
+  arguments.flag("--overwrite", "Replace what is there, instead of skipping or numbering", batch.overwrite);
+  arguments.flag("--dry-run", "Show names and sizes, and stop", options.dry_run);
+}
+
+/// As in Demucs, a template that ends in ".mp3" asks for MP3.
+AudioFormat format_implied_by(const std::string& name_template) {
+  const auto found =
+      std::ranges::find_if(kAudioFormats, [name = lower_case(name_template)](AudioFormat format) {
+        return name.ends_with(concat('.', extension_of(format)));
+      });
+  return found != kAudioFormats.end() ? *found : AudioFormat::wav;
+}
+
+std::string read_stream(std::FILE* stream, const std::filesystem::path& name) {
+  std::string bytes;
+  std::array<char, 1 << 16> block{};
+  while (std::feof(stream) == 0) {
+    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), stream));
+    if (std::ferror(stream) != 0) throw file_error(name, "cannot be read");
+    if (std::ssize(bytes) > kMaxListBytes)
+      throw file_error(name, concat("is past the limit of ", kMaxListBytes, " bytes"));
+  }
+  return bytes;
+}
+
+/// A list may also come down a pipe: standard input, or a shell's `<(find ...)`.
+std::vector<std::filesystem::path> paths_listed_in(const std::string& list) {
+  if (list == "-") return parse_file_list(read_stream(stdin, "standard input"));
+  std::error_code unknown;
+  if (!std::filesystem::is_fifo(list, unknown)) return read_file_list(list);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(std::fopen(list.c_str(), "rb"), std::fclose);
+  if (!pipe) throw file_error(list, "cannot be read");
+  return parse_file_list(read_stream(pipe.get(), list));
+}
+
+std::vector<std::filesystem::path> gather_inputs(const std::vector<std::string>& words,
+                                                 const std::vector<std::string>& lists) {
+  if (words.empty() && lists.empty())
+    throw usage_error("name a song to split, as in `unbraid song.mp3`; see --help");
+  std::vector<std::filesystem::path> inputs;
+  const auto add_list = [&inputs](const std::string& list) {
+    std::ranges::move(paths_listed_in(list), std::back_inserter(inputs));
+  };
+  for (const std::string& word : words) is_playlist(word) ? add_list(word) : inputs.push_back(word);
+  std::ranges::for_each(lists, add_list);
+  if (inputs.empty()) throw Error("the list names no files");
+  return inputs;
+}
+
+}  // namespace
+
+std::optional<SeparateOptions> parse_separate_options(const Invocation& call) {
+  SeparateOptions options;
+  BatchOptions& batch = options.batch;
+  std::vector<std::string> lists;
+  std::optional<AudioFormat> format;
+  std::optional<std::filesystem::path> folder;
+  bool wants_version = false;
+  bool wants_models = false;
+
+  Arguments arguments(kSeparateUsage, closing_help());
+  arguments.flag("--version", "Print the version", wants_version);
+  arguments.flag("--list-models", "List the models", wants_models);
+  call.output.add_options(arguments);
+  add_input_options(arguments, batch, lists);
+  add_stem_options(arguments, options);
+  add_format_options(arguments, batch.output, format);
+  add_place_options(arguments, options, folder);
+  options.engine.add_to(arguments);
+  const auto words = arguments.parse(call.words);
+  if (wants_version) print(concat("unbraid ", version(), '\n'));
+  if (wants_models) list_models(ModelStore(options.engine.repo), call.output);
+  if (!words || wants_version || wants_models) return std::nullopt;
+
+  if (folder && batch.beside_source) throw usage_error("choose only one of -o and --beside-source");
+  batch.folder = folder.value_or(batch.folder);
+  batch.output.format = format.value_or(format_implied_by(batch.output.name_template));
+  batch.output.mix_title = options.mix;  // until the model is known
+  batch.separation = options.engine.separation;
+  batch.validate();
+  options.inputs = gather_inputs(*words, lists);
+  return options;
+}
+
+}  // namespace unbraid::cli

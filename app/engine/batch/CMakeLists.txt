@@ -1,0 +1,12 @@
+unbraid_library(batch
+  SOURCES
+    batch.cpp
+    batch_options.cpp
+    file_list.cpp
+    fingerprint.cpp
+    inputs.cpp
+    job_names.cpp
+    model_pin.cpp
+    name_claim.cpp
+    plan.cpp
+  PUBLIC unbraid::export unbraid::store)
