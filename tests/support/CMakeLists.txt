@@ -12,4 +12,5 @@ target_compile_definitions(unbraid_realtime_guard PRIVATE $<$<BOOL:${UNBRAID_SAN
 
 unbraid_library(test_models
   SOURCES scnet_tensors.cpp
+  SOURCES networks.cpp scnet_tensors.cpp
   PUBLIC unbraid::scnet unbraid::test_support)

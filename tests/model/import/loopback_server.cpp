@@ -1,0 +1,62 @@
+#include "tests/model/import/loopback_server.h"
+
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "dsp/base/error.h"
+#include "dsp/base/text.h"
+
+namespace unbraid::test {
+
+LoopbackServer::LoopbackServer(std::function<std::string(const std::string&)> reply)
+    : reply_(std::move(reply)), socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  auto* const generic = reinterpret_cast<sockaddr*>(&address);
+  socklen_t size = sizeof address;
+  if (bind(socket_, generic, size) != 0 || listen(socket_, 8) != 0 || getsockname(socket_, generic, &size) != 0) {
+    throw Error("cannot listen on loopback");
+  }
+  url_ = concat("http://127.0.0.1:", ntohs(address.sin_port));
+  thread_ = std::thread([this] {
+    for (int client = 0; (client = accept(socket_, nullptr, nullptr)) >= 0; close(client)) serve(client);
+  });
+}
+
+LoopbackServer::~LoopbackServer() {
+  shutdown(socket_, SHUT_RDWR);
+  thread_.join();
+  close(socket_);
+}
+
+void LoopbackServer::serve(int client) {
+  std::string request;
+  char byte = 0;
+  while (!request.ends_with("\r\n\r\n") && read(client, &byte, 1) == 1) request += byte;
+  {
+    const std::lock_guard lock(mutex_);
+    requests_.push_back(request);
+  }
+  const std::string response = reply_(request);
+  if (response.empty()) {
+    recv(client, &byte, 1, 0);  // until the client hangs up
+  } else {
+    send(client, response.data(), response.size(), MSG_NOSIGNAL);
+  }
+}
+
+std::vector<std::string> LoopbackServer::requests() const {
+  const std::lock_guard lock(mutex_);
+  return requests_;
+}
+
+std::string file_response(const std::string& request, const std::string& body) {
+  constexpr std::string_view kRange = "Range: bytes=";
+  const std::size_t range = request.find(kRange);
+  if (range == std::string::npos) return concat("HTTP/1.0 200 OK\r\nContent-Length: ", body.size(), "\r\n\r\n", body);
+  const std::size_t first = std::stoul(request.substr(range + kRange.size()));
+  return concat("HTTP/1.0 206 Partial Content\r\nContent-Range: bytes ", first, '-', body.size() - 1, '/', body.size(),
+                "\r\nContent-Length: ", body.size() - first, "\r\n\r\n", body.substr(first));
+}
+
+}  // namespace unbraid::test

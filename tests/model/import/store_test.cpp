@@ -1,0 +1,63 @@
+#include <gtest/gtest.h>
+
+#include "dsp/os/atomic_file.h"
+#include "model/import/obtain.h"
+#include "model/layers/model_file.h"
+#include "tests/support/errors.h"
+#include "tests/support/files.h"
+#include "tests/support/networks.h"
+#include "tests/support/signals.h"
+
+namespace unbraid {
+
+TEST(ModelStore, AddsListsLoadsAndRemoves) {
+  const test::TemporaryFolder folder;
+  const ModelStore store(folder / "models");
+  const auto masked = test::fixture("networks/masked");
+  EXPECT_EQ(add_model(store, masked / "model.ckpt", masked / "config.yaml", "duo").name, "duo");
+  EXPECT_EQ(store.list().front().name, kBuiltinModel);
+  EXPECT_EQ(store.list().back().name, "duo");
+
+  const Model stored = obtain_model(store, {"duo"}).model;
+  EXPECT_EQ(stored.network->info().stems, (std::vector<std::string>{"lead", "rest"}));
+  EXPECT_EQ(stored.hash, obtain_model(store, {masked / "model.safetensors", masked / "config.yaml"}).model.hash);
+  EXPECT_EQ(stored.hash, obtain_model(store, {store.path_of("duo")}).model.hash);
+
+  store.remove("duo");
+  EXPECT_THAT([&] { obtain_model(store, {"duo"}); }, test::fails_with("duo", "builtin, scnet-small"));
+  EXPECT_THAT([&] { store.remove("duo"); }, test::fails_with("not installed"));
+  EXPECT_THAT([&] { store.remove("../duo"); }, test::fails_with("cannot be the name"));
+  EXPECT_THAT([&] { store.remove("builtin"); }, test::fails_with("part of the program"));
+}
+
+TEST(ModelStore, AFileNeverReplacesAnotherModelByAccident) {
+  const test::TemporaryFolder folder;
+  const ModelStore store(folder.path());
+  const auto adding = [&](const char* name) {
+    return [&store, from = test::fixture("networks") / name] { add_model(store, from / "model.ckpt", from / "config.yaml"); };
+  };
+  adding("plain")();
+  EXPECT_NO_THROW(adding("plain")());
+  EXPECT_THAT(adding("masked"), test::fails_with("another model is installed as model"));
+}
+
+TEST(ModelStore, ADamagedDefaultModelFallsBackAndSaysHowToMendIt) {
+  const test::TemporaryFolder folder;
+  const ModelStore store(folder.path());
+  write_file_atomically(store.path_of(kDefaultModel), "rubbish");
+  EXPECT_THAT(obtain_model(store, {}).notice, testing::HasSubstr("models remove scnet-small"));
+}
+
+TEST(ModelFile, Version1StillOpensAndGivesTheSameStems) {
+  const Model model = ModelStore(test::fixture("models")).load("version-1", Precision::exact);
+  EXPECT_EQ(model.hash, "HASH");
+  const AudioBuffer mix = test::read_npy_audio(test::fixture("networks/input.npy"));
+  EXPECT_GT(test::agreement_db(test::read_npy_audio(test::fixture("networks/masked/expected.npy")),
+                               test::separate_all(model.network, mix, {.split = false, .raw = true})), 100);
+}
+
+TEST(ModelFile, ANewerVersionIsRefused) {
+  EXPECT_THAT([] { to_model_file({{{"unbraid_model", "2"}}, {}}); }, test::fails_with("format 2", "newer Unbraid"));
+}
+
+}  // namespace unbraid

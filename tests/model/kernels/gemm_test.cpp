@@ -1,0 +1,86 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "model/kernels/simd_targets.h"
+#include "tests/model/kernels/twins.h"
+#include "tests/support/signals.h"
+
+namespace unbraid {
+namespace {
+
+struct Product {
+  Index rows;
+  Index depth;
+  Index outputs;
+  std::vector<float> left = test::random_values(rows * depth, 1);
+  std::vector<float> weights = test::random_values(outputs * depth, 2);
+  std::vector<float> bias = test::random_values(outputs, 3);
+
+  ConstMatrixView left_view() const { return {left.data(), rows, depth, depth}; }
+  ConstMatrixView weight_view() const { return {weights.data(), outputs, depth, depth}; }
+  std::vector<float> expected() const { return twin::multiply(left_view(), weight_view(), bias); }
+
+  std::vector<float> actual(Precision precision) const {
+    Workspace workspace;
+    const PackedMatrix matrix(weight_view(), bias, precision);
+    const Tensor out = workspace.matrix(rows, matrix.columns());
+    PackedMatrix::Input input(matrix, rows, workspace);
+    input.set(left_view());
+    input.multiply(0, out.pixels());
+    std::vector<float> result(rows * outputs);
+    copy_rows(out.pixels().column_range(0, outputs), {result.data(), rows, outputs, outputs});
+    return result;
+  }
+};
+
+}  // namespace
+
+TEST(Gemm, AgreesWithItsTwinForEveryRemainder) {
+  for_each_simd_target([](const std::string& target) {
+    for (Index rows = 1; rows <= 13; ++rows) {
+      for (const auto& [depth, outputs] : {std::pair{1, 5}, {7, 16}, {33, 47}, {600, 130}}) {
+        const Product product{rows, depth, outputs};
+        SCOPED_TRACE(testing::Message() << target << ": " << rows << " x " << depth << " x " << outputs);
+        EXPECT_GT(test::agreement_db(product.expected(), product.actual(Precision::exact)), 115);
+        EXPECT_GT(test::agreement_db(product.expected(), product.actual(Precision::fast)), 60);
+      }
+    }
+  });
+}
+
+TEST(Gemm, AnOutlierDrownsNoOtherRowOrChannel) {
+  Product product{24, 512, 32};
+  std::ranges::fill(product.bias, 0);
+  for (auto* values : {&product.left, &product.weights}) {
+    const std::vector<float> divisors = test::random_values(std::ssize(*values), values->size());
+    for (Index index = 0; index < std::ssize(*values); ++index) {
+      // Cauchy's distribution, in rows whose levels span 12 decades.
+      (*values)[index] *= std::pow(10.0F, static_cast<float>(index / product.depth % 13 - 6)) / divisors[index];
+    }
+  }
+  const auto length_of = [&](const float* row) { return std::sqrt(moments_of({row, 1, product.depth, 0}).squares); };
+  const std::vector<float> expected = product.expected();
+  for_each_simd_target([&](const std::string& target) {
+    const std::vector<float> actual = product.actual(Precision::fast);
+    for (Index index = 0; index < std::ssize(actual); ++index) {
+      const double scale = length_of(product.left_view()[index / product.outputs]) * length_of(product.weight_view()[index % product.outputs]);
+      ASSERT_NEAR(actual[index], expected[index], 1e-4 * scale) << target;
+    }
+  });
+}
+
+TEST(Gemm, TheLargestPossibleSumsDoNotOverflow) {
+  for_each_simd_target([](const std::string& target) {
+    for (const Index depth : {1, 2, 4, 1024, 9216}) {
+      for (const float value : {0.99999994F, 0.9994F, 1.0F, 1.414F, -3e4F, 0.0F}) {
+        Product product{2, depth, 16};
+        std::ranges::fill(product.left, value);
+        std::ranges::fill(product.weights, value);
+        EXPECT_GT(test::agreement_db(product.expected(), product.actual(Precision::fast)), 45) << target << ": " << depth << " of " << value;
+      }
+    }
+  });
+}
+
+}  // namespace unbraid
