@@ -57,7 +57,9 @@ def report(runners, threads):
         comparable = "scnet-" not in name
         line += f"{runners['pytorch'].seconds() / seconds:11.2f}{best_peer / seconds:13.2f}" if comparable else " " * 24
         print(line + ("" if name in PEERS else f"{runner.share_of_peak():9.0%}"))
-    print(f"\n{threads} threads are {runners['exact, one thread'].seconds() / runners['exact'].seconds():.2f} times one")
+    print(
+        f"\n{threads} threads are {runners['exact, one thread'].seconds() / runners['exact'].seconds():.2f} times one"
+    )
     for name in ("exact", "fast"):
         runner = runners[name]
         print(f"\n{name}: the peak is {runner.peak() / 1e9:.0f} billion operations a second")

@@ -19,14 +19,19 @@ using testing::HasSubstr;
 class Download : public testing::Test {
  protected:
   ModelStore store_with(std::vector<std::string> urls) const {
-    const CatalogueEntry entry{.name = std::string(kDefaultModel), .bytes = std::ssize(body), .sha256 = sha256_of(File::open_to_read(published)),
-        .urls = std::move(urls), .architecture = "scnet", .config = read_scnet_yaml(published.parent_path() / "config.yaml")};
+    const CatalogueEntry entry{.name = std::string(kDefaultModel),
+                               .bytes = std::ssize(body),
+                               .sha256 = sha256_of(File::open_to_read(published)),
+                               .urls = std::move(urls),
+                               .architecture = "scnet",
+                               .config = read_scnet_yaml(published.parent_path() / "config.yaml")};
     return ModelStore(folder.path(), {{entry}});
   }
 
   std::vector<std::string> files() const {
     std::vector<std::string> names;
-    for (const auto& file : std::filesystem::directory_iterator(folder.path())) names.push_back(file.path().filename());
+    for (const auto& file : std::filesystem::directory_iterator(folder.path()))
+      names.push_back(file.path().filename());
     return names;
   }
 
@@ -37,7 +42,8 @@ class Download : public testing::Test {
   const std::filesystem::path published = test::fixture("networks/masked/model.ckpt");
   const std::string body = test::contents_of(published);
   const std::vector<std::string> installed{"scnet-small.safetensors"};
-  test::LoopbackServer good{[this](const std::string& request) { return test::file_response(request, body); }};
+  test::LoopbackServer good{
+      [this](const std::string& request) { return test::file_response(request, body); }};
   test::LoopbackServer missing{[](const std::string&) { return "HTTP/1.0 404 Not Found\r\n\r\n"; }};
 };
 
@@ -46,7 +52,8 @@ class Download : public testing::Test {
 TEST_F(Download, TheDefaultModelIsFetchedOnFirstUseOnly) {
   const ModelStore store = store_with({good.url()});
   std::int64_t reported = 0;
-  const ObtainedModel first = obtain_model(store, {}, {.on_progress = [&](std::int64_t bytes, std::int64_t) { reported = bytes; }});
+  const ObtainedModel first =
+      obtain_model(store, {}, {.on_progress = [&](std::int64_t bytes, std::int64_t) { reported = bytes; }});
   EXPECT_EQ(first.model.name, kDefaultModel);
   EXPECT_EQ(first.notice, "");
   EXPECT_EQ(reported, std::ssize(body));
@@ -60,8 +67,10 @@ TEST_F(Download, OnlyTheDefaultFallsBack) {
   const ObtainedModel obtained = obtain_model(store, {});
   EXPECT_TRUE(obtained.fell_back);
   EXPECT_EQ(obtained.model.name, kBuiltinModel);
-  EXPECT_THAT(obtained.notice, testing::AllOf(HasSubstr("404"), HasSubstr("models get scnet-small"), testing::Not(HasSubstr("\n"))));
-  EXPECT_THAT([&] { obtain_model(store, {"scnet-small"}); }, test::fails_with("cannot download scnet-small", "404"));
+  EXPECT_THAT(obtained.notice, testing::AllOf(HasSubstr("404"), HasSubstr("models get scnet-small"),
+                                              testing::Not(HasSubstr("\n"))));
+  EXPECT_THAT([&] { obtain_model(store, {"scnet-small"}); },
+              test::fails_with("cannot download scnet-small", "404"));
   EXPECT_THAT(files(), testing::IsEmpty());
 }
 
@@ -74,24 +83,33 @@ TEST_F(Download, OfflineMakesNoRequest) {
 }
 
 TEST_F(Download, BadMirrorsArePassedOver) {
-  const test::LoopbackServer forged([&](const std::string& request) { return test::file_response(request, std::string(body.size(), 'x')); });
-  const test::LoopbackServer endless([&](const std::string&) { return "HTTP/1.0 200 OK\r\n\r\n" + body + body; });
-  const test::LoopbackServer moved([&](const std::string&) { return concat("HTTP/1.0 302 Found\r\nLocation: ", good.url(), "/x\r\n\r\n"); });
-  EXPECT_THAT([&] { fetch_model(store_with({forged.url()}), kDefaultModel); }, test::fails_with("wrong SHA-256"));
+  const test::LoopbackServer forged([&](const std::string& request) {
+    return test::file_response(request, std::string(body.size(), 'x'));
+  });
+  const test::LoopbackServer endless(
+      [&](const std::string&) { return "HTTP/1.0 200 OK\r\n\r\n" + body + body; });
+  const test::LoopbackServer moved([&](const std::string&) {
+    return concat("HTTP/1.0 302 Found\r\nLocation: ", good.url(), "/x\r\n\r\n");
+  });
+  EXPECT_THAT([&] { fetch_model(store_with({forged.url()}), kDefaultModel); },
+              test::fails_with("wrong SHA-256"));
   EXPECT_THAT(files(), testing::IsEmpty());
   fetch_model(store_with({missing.url(), forged.url(), endless.url(), moved.url()}), kDefaultModel);
   EXPECT_EQ(files(), installed);
 }
 
 TEST_F(Download, ADroppedConnectionResumes) {
-  const test::LoopbackServer flaky([&](const std::string& request) { return test::file_response(request, body).substr(0, body.size() / 3); });
+  const test::LoopbackServer flaky([&](const std::string& request) {
+    return test::file_response(request, body).substr(0, body.size() / 3);
+  });
   fetch_model(store_with({flaky.url()}), kDefaultModel);
   EXPECT_EQ(flaky.requests().size(), 4);
   EXPECT_EQ(files(), installed);
 }
 
 TEST_F(Download, ALaterRunResumesAndACaptivePortalSpoilsNothing) {
-  const test::LoopbackServer portal([](const std::string&) { return test::file_response("", "<html>Log in</html>"); });
+  const test::LoopbackServer portal(
+      [](const std::string&) { return test::file_response("", "<html>Log in</html>"); });
   write_file_atomically(folder / "scnet-small.download", body.substr(0, 1234));
   fetch_model(store_with({portal.url(), good.url()}), kDefaultModel);
   EXPECT_THAT(good.requests(), testing::ElementsAre(HasSubstr("Range: bytes=1234-")));
@@ -112,12 +130,14 @@ TEST_F(Download, ASilentServerIsGivenUpOn) {
   const test::LoopbackServer silent([](const std::string&) { return ""; });
   File file = File::scratch();
   const CatalogueEntry entry = store_with({silent.url(), silent.url()}).catalogue().entries.front();
-  EXPECT_THAT([&] { download(entry, file, std::chrono::milliseconds(100), {}); }, test::fails_with("no answer in time"));
+  EXPECT_THAT([&] { download(entry, file, std::chrono::milliseconds(100), {}); },
+              test::fails_with("no answer in time"));
 }
 
 TEST_F(Download, HfEndpointReplacesTheHubAndGoesFirst) {
   const test::ScopedVariable endpoint("HF_ENDPOINT", good.url() + "/");
-  fetch_model(store_with({missing.url(), "https://huggingface.co/owner/repo/resolve/main/a.ckpt"}), kDefaultModel);
+  fetch_model(store_with({missing.url(), "https://huggingface.co/owner/repo/resolve/main/a.ckpt"}),
+              kDefaultModel);
   EXPECT_THAT(good.requests(), testing::ElementsAre(HasSubstr("GET /owner/repo/resolve/main/a.ckpt ")));
   EXPECT_THAT(missing.requests(), testing::IsEmpty());
 }
@@ -133,7 +153,8 @@ TEST_F(Download, SeveralAtOnceDownloadOnce) {
   // The lock belongs to an open file, so threads contend for it exactly as processes do.
   const ModelStore store = store_with({good.url()});
   std::vector<std::jthread> fetchers(4);
-  for (auto& fetcher : fetchers) fetcher = std::jthread([&] { EXPECT_FALSE(obtain_model(store, {}).fell_back); });
+  for (auto& fetcher : fetchers)
+    fetcher = std::jthread([&] { EXPECT_FALSE(obtain_model(store, {}).fell_back); });
   fetchers.clear();
   EXPECT_EQ(good.requests().size(), 1);
   EXPECT_EQ(files(), installed);

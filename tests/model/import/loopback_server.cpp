@@ -14,7 +14,8 @@ LoopbackServer::LoopbackServer(std::function<std::string(const std::string&)> re
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   auto* const generic = reinterpret_cast<sockaddr*>(&address);
   socklen_t size = sizeof address;
-  if (bind(socket_, generic, size) != 0 || listen(socket_, 8) != 0 || getsockname(socket_, generic, &size) != 0) {
+  if (bind(socket_, generic, size) != 0 || listen(socket_, 8) != 0 ||
+      getsockname(socket_, generic, &size) != 0) {
     throw Error("cannot listen on loopback");
   }
   url_ = concat("http://127.0.0.1:", ntohs(address.sin_port));
@@ -53,10 +54,11 @@ std::vector<std::string> LoopbackServer::requests() const {
 std::string file_response(const std::string& request, const std::string& body) {
   constexpr std::string_view kRange = "Range: bytes=";
   const std::size_t range = request.find(kRange);
-  if (range == std::string::npos) return concat("HTTP/1.0 200 OK\r\nContent-Length: ", body.size(), "\r\n\r\n", body);
+  if (range == std::string::npos)
+    return concat("HTTP/1.0 200 OK\r\nContent-Length: ", body.size(), "\r\n\r\n", body);
   const std::size_t first = std::stoul(request.substr(range + kRange.size()));
-  return concat("HTTP/1.0 206 Partial Content\r\nContent-Range: bytes ", first, '-', body.size() - 1, '/', body.size(),
-                "\r\nContent-Length: ", body.size() - first, "\r\n\r\n", body.substr(first));
+  return concat("HTTP/1.0 206 Partial Content\r\nContent-Range: bytes ", first, '-', body.size() - 1, '/',
+                body.size(), "\r\nContent-Length: ", body.size() - first, "\r\n\r\n", body.substr(first));
 }
 
 }  // namespace unbraid::test

@@ -20,7 +20,8 @@ TEST(ModelStore, AddsListsLoadsAndRemoves) {
 
   const Model stored = obtain_model(store, {"duo"}).model;
   EXPECT_EQ(stored.network->info().stems, (std::vector<std::string>{"lead", "rest"}));
-  EXPECT_EQ(stored.hash, obtain_model(store, {masked / "model.safetensors", masked / "config.yaml"}).model.hash);
+  EXPECT_EQ(stored.hash,
+            obtain_model(store, {masked / "model.safetensors", masked / "config.yaml"}).model.hash);
   EXPECT_EQ(stored.hash, obtain_model(store, {store.path_of("duo")}).model.hash);
 
   store.remove("duo");
@@ -34,7 +35,9 @@ TEST(ModelStore, AFileNeverReplacesAnotherModelByAccident) {
   const test::TemporaryFolder folder;
   const ModelStore store(folder.path());
   const auto adding = [&](const char* name) {
-    return [&store, from = test::fixture("networks") / name] { add_model(store, from / "model.ckpt", from / "config.yaml"); };
+    return [&store, from = test::fixture("networks") / name] {
+      add_model(store, from / "model.ckpt", from / "config.yaml");
+    };
   };
   adding("plain")();
   EXPECT_NO_THROW(adding("plain")());
@@ -50,14 +53,16 @@ TEST(ModelStore, ADamagedDefaultModelFallsBackAndSaysHowToMendIt) {
 
 TEST(ModelFile, Version1StillOpensAndGivesTheSameStems) {
   const Model model = ModelStore(test::fixture("models")).load("version-1", Precision::exact);
-  EXPECT_EQ(model.hash, "HASH");
+  EXPECT_EQ(model.hash, "d7152ea157479149f7d228a19d7e2eba");
   const AudioBuffer mix = test::read_npy_audio(test::fixture("networks/input.npy"));
   EXPECT_GT(test::agreement_db(test::read_npy_audio(test::fixture("networks/masked/expected.npy")),
-                               test::separate_all(model.network, mix, {.split = false, .raw = true})), 100);
+                               test::separate_all(model.network, mix, {.split = false, .raw = true})),
+            100);
 }
 
 TEST(ModelFile, ANewerVersionIsRefused) {
-  EXPECT_THAT([] { to_model_file({{{"unbraid_model", "2"}}, {}}); }, test::fails_with("format 2", "newer Unbraid"));
+  EXPECT_THAT([] { to_model_file({{{"unbraid_model", "2"}}, {}}); },
+              test::fails_with("format 2", "newer Unbraid"));
 }
 
 }  // namespace unbraid

@@ -15,7 +15,8 @@ struct ConvolutionCase {
   ConvolutionCase(unsigned seed, bool grouped) : generator(seed) {
     shape = {{draw(1, 4), draw(1, 3)}, {draw(1, 2), draw(1, 2)}, grouped && seed % 2 == 0 ? draw(2, 9) : 1};
     const bool depthwise = shape.groups > 1 && seed % 4 == 0;
-    filter = {shape.groups * (depthwise ? 1 : draw(1, 20)), {draw(1, 3), draw(1, 4)}, depthwise ? 1 : draw(1, 9)};
+    filter = {
+        shape.groups * (depthwise ? 1 : draw(1, 20)), {draw(1, 3), draw(1, 4)}, depthwise ? 1 : draw(1, 9)};
     filter.weights = test::random_values(filter.outputs * filter.depth(), seed);
     filter.bias = test::random_values(filter.outputs, seed + 1);
     const Extent size{draw(1, 12), seed % 3 == 0 ? draw(130, 300) : draw(1, 12)};
@@ -26,7 +27,9 @@ struct ConvolutionCase {
     out = {draw(1, size.y + 2), draw(1, size.x + 2)};
   }
 
-  Index draw(Index lowest, Index highest) { return std::uniform_int_distribution(lowest, highest)(generator); }
+  Index draw(Index lowest, Index highest) {
+    return std::uniform_int_distribution(lowest, highest)(generator);
+  }
 
   template <class Layer>
   std::vector<float> run(const Layer& layer, int threads) const {
@@ -63,9 +66,11 @@ TEST(Convolution, AgreesWithItsTwinForAnyShape) {
 TEST(TransposedConvolution, AgreesWithItsTwinForAnyShape) {
   for (unsigned seed = 0; seed < 60; ++seed) {
     const ConvolutionCase c(seed, false);
-    const std::vector<float> expected = twin::convolve_transposed(c.in, c.filter, c.shape.stride, c.pad, c.out);
+    const std::vector<float> expected =
+        twin::convolve_transposed(c.in, c.filter, c.shape.stride, c.pad, c.out);
     for_each_simd_target([&](const std::string& target) {
-      EXPECT_GT(test::agreement_db(expected, c.run(TransposedConvolution(c.filter, c.shape.stride), 2)), 115) << "seed " << seed << " on " << target;
+      EXPECT_GT(test::agreement_db(expected, c.run(TransposedConvolution(c.filter, c.shape.stride), 2)), 115)
+          << "seed " << seed << " on " << target;
     });
   }
 }

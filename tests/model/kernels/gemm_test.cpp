@@ -56,15 +56,19 @@ TEST(Gemm, AnOutlierDrownsNoOtherRowOrChannel) {
     const std::vector<float> divisors = test::random_values(std::ssize(*values), values->size());
     for (Index index = 0; index < std::ssize(*values); ++index) {
       // Cauchy's distribution, in rows whose levels span 12 decades.
-      (*values)[index] *= std::pow(10.0F, static_cast<float>(index / product.depth % 13 - 6)) / divisors[index];
+      (*values)[index] *=
+          std::pow(10.0F, static_cast<float>(index / product.depth % 13 - 6)) / divisors[index];
     }
   }
-  const auto length_of = [&](const float* row) { return std::sqrt(moments_of({row, 1, product.depth, 0}).squares); };
+  const auto length_of = [&](const float* row) {
+    return std::sqrt(moments_of({row, 1, product.depth, 0}).squares);
+  };
   const std::vector<float> expected = product.expected();
   for_each_simd_target([&](const std::string& target) {
     const std::vector<float> actual = product.actual(Precision::fast);
     for (Index index = 0; index < std::ssize(actual); ++index) {
-      const double scale = length_of(product.left_view()[index / product.outputs]) * length_of(product.weight_view()[index % product.outputs]);
+      const double scale = length_of(product.left_view()[index / product.outputs]) *
+                           length_of(product.weight_view()[index % product.outputs]);
       ASSERT_NEAR(actual[index], expected[index], 1e-4 * scale) << target;
     }
   });
@@ -77,7 +81,8 @@ TEST(Gemm, TheLargestPossibleSumsDoNotOverflow) {
         Product product{2, depth, 16};
         std::ranges::fill(product.left, value);
         std::ranges::fill(product.weights, value);
-        EXPECT_GT(test::agreement_db(product.expected(), product.actual(Precision::fast)), 45) << target << ": " << depth << " of " << value;
+        EXPECT_GT(test::agreement_db(product.expected(), product.actual(Precision::fast)), 45)
+            << target << ": " << depth << " of " << value;
       }
     }
   });

@@ -19,7 +19,8 @@ struct LstmCase {
 
   ConstTensorView in() const { return ConstTensorView::dense(values.data(), sequences, kSteps, inputs); }
   LstmWeights weights() const {
-    return {{from_input.data(), 4 * units, inputs, inputs}, {from_hidden.data(), 4 * units, units, units}, bias};
+    return {
+        {from_input.data(), 4 * units, inputs, inputs}, {from_hidden.data(), 4 * units, units, units}, bias};
   }
 
   /// With `steps_a_call` under kSteps, the state is carried from call to call.
@@ -28,13 +29,19 @@ struct LstmCase {
     const std::vector<float> ones(inputs, 1);
     const std::vector<float> zeros(inputs);
     std::vector<float> state(sequences * lstm.state_size());
-    const MatrixView carried{steps_a_call < kSteps ? state.data() : nullptr, sequences, lstm.state_size(), lstm.state_size()};
+    const MatrixView carried{steps_a_call < kSteps ? state.data() : nullptr, sequences, lstm.state_size(),
+                             lstm.state_size()};
     std::vector<float> result(sequences * kSteps * units);
     const auto out = TensorView::dense(result.data(), sequences, kSteps, units);
     ThreadPool pool(threads);
     Workspace workspace({&pool});
     for (Index step = 0; step < kSteps; step += steps_a_call) {
-      const LstmPass pass{&lstm, in().column_range(step, steps_a_call), {ones.data(), zeros.data()}, out.column_range(step, steps_a_call), reverse, carried};
+      const LstmPass pass{&lstm,
+                          in().column_range(step, steps_a_call),
+                          {ones.data(), zeros.data()},
+                          out.column_range(step, steps_a_call),
+                          reverse,
+                          carried};
       run_lstms({&pass, 1}, workspace);
     }
     return result;
@@ -48,8 +55,10 @@ TEST(Lstm, AgreesWithItsTwinInBothDirections) {
     for (const bool reverse : {false, true}) {
       const std::vector<float> expected = twin::lstm(c.in(), c.weights(), reverse);
       for_each_simd_target([&](const std::string& target) {
-        EXPECT_GT(test::agreement_db(expected, c.run(Precision::exact, reverse, 2)), 110) << c.units << " on " << target;
-        EXPECT_GT(test::agreement_db(expected, c.run(Precision::fast, reverse, 2)), 60) << c.units << " on " << target;
+        EXPECT_GT(test::agreement_db(expected, c.run(Precision::exact, reverse, 2)), 110)
+            << c.units << " on " << target;
+        EXPECT_GT(test::agreement_db(expected, c.run(Precision::fast, reverse, 2)), 60)
+            << c.units << " on " << target;
       });
     }
   }

@@ -22,7 +22,8 @@ TEST(Activation, AgreesWithItsTwinAtEveryWidthAndSize) {
         for (Index index = 0; index < std::ssize(out); ++index) {
           const float* const value = &in[index / width * 2 * width + index % width];
           const double size = kind == tanh ? 1 : 1 + std::abs(*value);
-          ASSERT_NEAR(out[index], twin::activate(kind, *value, value[width]), 4e-7 * size) << "kind " << static_cast<int>(kind) << " of " << *value << " on " << target;
+          ASSERT_NEAR(out[index], twin::activate(kind, *value, value[width]), 4e-7 * size)
+              << "kind " << static_cast<int>(kind) << " of " << *value << " on " << target;
         }
       }
     }
@@ -48,7 +49,8 @@ TEST(LayerNorm, AgreesWithItsTwin) {
   for_each_simd_target([&](const std::string& target) {
     Workspace workspace;
     std::vector<float> actual(values.size());
-    standardise_pixels(ConstTensorView::dense(values.data(), 19, 3, 27), TensorView::dense(actual.data(), 19, 3, 27), workspace);
+    standardise_pixels(ConstTensorView::dense(values.data(), 19, 3, 27),
+                       TensorView::dense(actual.data(), 19, 3, 27), workspace);
     EXPECT_GT(test::agreement_db(twin::standardise(values, 27), actual), 120) << target;
   });
 }

@@ -8,17 +8,23 @@ namespace {
 
 using Vector = Eigen::ArrayXd;
 
-Vector vector_at(const float* values, Index count) { return Eigen::Map<const Eigen::ArrayXf>(values, count).cast<double>(); }
-
-Vector times(ConstMatrixView weights, const Vector& in) {
-  return Vector::NullaryExpr(weights.rows, [&](Index row) { return (vector_at(weights[row], weights.columns) * in).sum(); });
+Vector vector_at(const float* values, Index count) {
+  return Eigen::Map<const Eigen::ArrayXf>(values, count).cast<double>();
 }
 
-void append(std::vector<float>& values, const Vector& more) { values.insert(values.end(), more.begin(), more.end()); }
+Vector times(ConstMatrixView weights, const Vector& in) {
+  return Vector::NullaryExpr(
+      weights.rows, [&](Index row) { return (vector_at(weights[row], weights.columns) * in).sum(); });
+}
+
+void append(std::vector<float>& values, const Vector& more) {
+  values.insert(values.end(), more.begin(), more.end());
+}
 
 /// `source(y, x, tap_y, tap_x)` is the input pixel that a tap of an output pixel meets.
 template <class Source>
-std::vector<float> sum_taps(ConstTensorView in, const Filter& filter, Index groups, Extent out, Source source) {
+std::vector<float> sum_taps(ConstTensorView in, const Filter& filter, Index groups, Extent out,
+                            Source source) {
   std::vector<float> result;
   const Index each = filter.outputs / groups;
   for (Index pixel = 0; pixel < out.y * out.x; ++pixel) {
@@ -26,9 +32,12 @@ std::vector<float> sum_taps(ConstTensorView in, const Filter& filter, Index grou
     for (Index tap = 0; tap < filter.size.y * filter.size.x; ++tap) {
       const Extent from = source(pixel / out.x, pixel % out.x, tap / filter.size.x, tap % filter.size.x);
       if (from.y < 0 || from.y >= in.height || from.x < 0 || from.x >= in.width) continue;
-      const ConstMatrixView weights{&filter.weights[tap * filter.inputs], filter.outputs, filter.inputs, filter.depth()};
+      const ConstMatrixView weights{&filter.weights[tap * filter.inputs], filter.outputs, filter.inputs,
+                                    filter.depth()};
       for (Index group = 0; group < groups; ++group) {
-        sums.segment(group * each, each) += times(weights.row_range(group * each, each), vector_at(in.at(from.y, from.x) + group * filter.inputs, filter.inputs));
+        sums.segment(group * each, each) +=
+            times(weights.row_range(group * each, each),
+                  vector_at(in.at(from.y, from.x) + group * filter.inputs, filter.inputs));
       }
     }
     append(result, sums);
@@ -48,23 +57,32 @@ std::vector<float> multiply(ConstMatrixView left, ConstMatrixView weights, std::
 
 double activate(Activation activation, double value, double gate) {
   switch (activation) {
-    case Activation::relu: return std::max(value, 0.0);
-    case Activation::silu: return value / (1 + std::exp(-value));
-    case Activation::gelu: return value * std::erfc(-value / std::sqrt(2.0)) / 2;
-    case Activation::tanh: return std::tanh(value);
-    case Activation::glu: return value / (1 + std::exp(-gate));
-    case Activation::none: break;
+    case Activation::relu:
+      return std::max(value, 0.0);
+    case Activation::silu:
+      return value / (1 + std::exp(-value));
+    case Activation::gelu:
+      return value * std::erfc(-value / std::sqrt(2.0)) / 2;
+    case Activation::tanh:
+      return std::tanh(value);
+    case Activation::glu:
+      return value / (1 + std::exp(-gate));
+    case Activation::none:
+      break;
   }
   return value;
 }
 
-std::vector<float> convolve(ConstTensorView in, const Filter& filter, const ConvolutionShape& shape, Extent pad, Extent out) {
+std::vector<float> convolve(ConstTensorView in, const Filter& filter, const ConvolutionShape& shape,
+                            Extent pad, Extent out) {
   return sum_taps(in, filter, shape.groups, out, [&](Index y, Index x, Index tap_y, Index tap_x) {
-    return Extent{y * shape.stride.y - pad.y + tap_y * shape.dilation.y, x * shape.stride.x - pad.x + tap_x * shape.dilation.x};
+    return Extent{y * shape.stride.y - pad.y + tap_y * shape.dilation.y,
+                  x * shape.stride.x - pad.x + tap_x * shape.dilation.x};
   });
 }
 
-std::vector<float> convolve_transposed(ConstTensorView in, const Filter& filter, Extent stride, Extent crop, Extent out) {
+std::vector<float> convolve_transposed(ConstTensorView in, const Filter& filter, Extent stride, Extent crop,
+                                       Extent out) {
   const auto exactly = [](Index position, Index step) { return position % step == 0 ? position / step : -1; };
   return sum_taps(in, filter, 1, out, [&](Index y, Index x, Index tap_y, Index tap_x) {
     return Extent{exactly(y + crop.y - tap_y, stride.y), exactly(x + crop.x - tap_x, stride.x)};

@@ -13,9 +13,11 @@ std::vector<float> multiply(ConstMatrixView left, ConstMatrixView weights, std::
 /// `gate` matters to the GLU alone.
 double activate(Activation activation, double value, double gate);
 
-std::vector<float> convolve(ConstTensorView in, const Filter& filter, const ConvolutionShape& shape, Extent pad, Extent out);
+std::vector<float> convolve(ConstTensorView in, const Filter& filter, const ConvolutionShape& shape,
+                            Extent pad, Extent out);
 
-std::vector<float> convolve_transposed(ConstTensorView in, const Filter& filter, Extent stride, Extent crop, Extent out);
+std::vector<float> convolve_transposed(ConstTensorView in, const Filter& filter, Extent stride, Extent crop,
+                                       Extent out);
 
 /// [sequences, steps, inputs] to [sequences, steps, units].
 std::vector<float> lstm(ConstTensorView in, const LstmWeights& weights, bool reverse);

@@ -22,7 +22,8 @@ TEST(Workspace, TensorsOnLoanNeverOverlap) {
   for (int round = 0; round < 300; ++round) {
     const auto slot = generator() % tensors.size();
     Tensor& tensor = tensors[slot];
-    ASSERT_EQ(std::count(tensor.data, tensor.data + tensor.channels, static_cast<float>(slot)), tensor.channels);
+    ASSERT_EQ(std::count(tensor.data, tensor.data + tensor.channels, static_cast<float>(slot)),
+              tensor.channels);
     tensor = workspace.matrix(1, Index{1} << generator() % 19);
     std::fill_n(tensor.data, tensor.channels, static_cast<float>(slot));
   }

@@ -16,14 +16,16 @@ TEST(Masknet, AgreesWithTheTrainingRecipeOnEveryTarget) {
   const AudioBuffer mix = test::read_npy_audio(test::fixture("networks/input.npy"));
   const AudioBuffer expected = test::read_npy_audio(test::fixture("networks/masknet/expected.npy"));
   for_each_simd_target([&](const std::string& target) {
-    const AudioBuffer actual = test::separate_all(build_model("tiny", file, Precision::exact).network, mix, {.split = false, .raw = true});
+    const AudioBuffer actual = test::separate_all(build_model("tiny", file, Precision::exact).network, mix,
+                                                  {.split = false, .raw = true});
     EXPECT_GT(test::agreement_db(expected, actual), 90) << target;
   });
 }
 
 TEST(Masknet, LiveItGivesTheCausalStemsAtItsStatedDelay) {
   ModelFile file = read_model_file(test::fixture("networks/masknet/model.safetensors"));
-  std::erase_if(file.tensors, [](const auto& tensor) { return tensor.first.find(".backward.") != std::string::npos; });
+  std::erase_if(file.tensors,
+                [](const auto& tensor) { return tensor.first.find(".backward.") != std::string::npos; });
   const auto network = build_model("causal", file, Precision::exact).network;
   const auto stream = network->open_stream();
   EXPECT_EQ(stream->delay() + stream->hop() - 1, 10'239);
@@ -37,7 +39,9 @@ TEST(Masknet, LiveItGivesTheCausalStemsAtItsStatedDelay) {
   const Frame settled = 100 * stream->hop();
   const Frame count = 30 * stream->hop();
   const AudioBuffer whole = test::separate_all(network, mix, {.split = false, .raw = true});
-  EXPECT_GT(test::agreement_db(whole.view().frame_range(settled, count), live.view().frame_range(settled + stream->delay(), count)), 90);
+  EXPECT_GT(test::agreement_db(whole.view().frame_range(settled, count),
+                               live.view().frame_range(settled + stream->delay(), count)),
+            90);
 }
 
 }  // namespace unbraid

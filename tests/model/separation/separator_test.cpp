@@ -18,7 +18,8 @@ namespace {
 constexpr double kMinus100Dbfs = 1e-5;
 constexpr Frame kChunk = 12'000;
 
-/// Gives each of two stems a fixed share of the mix, and one that differs from chunk to chunk if it is `moody`.
+/// Gives each of two stems a fixed share of the mix, and one that differs from chunk to chunk if it is
+/// `moody`.
 class ShareNetwork final : public Network {
  public:
   explicit ShareNetwork(bool moody = false) : moody_(moody) {}
@@ -41,7 +42,12 @@ class ShareNetwork final : public Network {
 
 /// Its stems are noise that depends on all of a chunk, and sums to nothing like the mix.
 std::shared_ptr<const Network> wild_network(bool track_normalised = true) {
-  const scnet::Config config{.chunk_frames = kChunk, .track_normalised = track_normalised, .fft_size = 256, .hop = 128, .dims = {4, 8}, .dual_path_layers = 2};
+  const scnet::Config config{.chunk_frames = kChunk,
+                             .track_normalised = track_normalised,
+                             .fft_size = 256,
+                             .hop = 128,
+                             .dims = {4, 8},
+                             .dual_path_layers = 2};
   return std::make_shared<scnet::Scnet>(config, test::random_scnet(config), Precision::exact);
 }
 
@@ -55,18 +61,26 @@ TEST(Separator, StemsHaveTheShapeOfTheSourceAndSumToIt) {
       const AudioBuffer mix = test::noise(channels, frames);
       const AudioBuffer stems = test::separate_all(network, mix, {}, rate);
       EXPECT_EQ(stems.channels(), 4 * channels);
-      EXPECT_LT(test::max_difference(mix, test::sum_of_stems(stems, channels)), kMinus100Dbfs) << frames << " at " << rate;
+      EXPECT_LT(test::max_difference(mix, test::sum_of_stems(stems, channels)), kMinus100Dbfs)
+          << frames << " at " << rate;
     }
   }
 }
 
 TEST(Separator, NoStemLagsAtAnyRateOrSetting) {
   for (const int rate : {44100, 22050, 48000}) {
-    for (const SeparationSettings& settings : {SeparationSettings{.raw = true}, {.overlap = 0, .raw = true}, {.overlap = 0.9, .segment_seconds = 0.5, .raw = true},
-          {.shifts = 3, .raw = true}, {.split = false, .shifts = 2, .raw = true}}) {
-      const AudioBuffer stems = test::separate_all(std::make_shared<ShareNetwork>(), test::tone(2, 120'000, 3001, rate), settings, rate);
+    for (const SeparationSettings& settings : {SeparationSettings{.raw = true},
+                                               {.overlap = 0, .raw = true},
+                                               {.overlap = 0.9, .segment_seconds = 0.5, .raw = true},
+                                               {.shifts = 3, .raw = true},
+                                               {.split = false, .shifts = 2, .raw = true}}) {
+      const AudioBuffer stems = test::separate_all(std::make_shared<ShareNetwork>(),
+                                                   test::tone(2, 120'000, 3001, rate), settings, rate);
       const AudioBuffer expected = test::tone(2, 120'000, 3001, rate, 0.125F);
-      EXPECT_GT(test::agreement_db(expected.view().frame_range(999, 118'000), stems.view().channel_range(0, 2).frame_range(999, 118'000)), 90) << rate;
+      EXPECT_GT(test::agreement_db(expected.view().frame_range(999, 118'000),
+                                   stems.view().channel_range(0, 2).frame_range(999, 118'000)),
+                90)
+          << rate;
     }
   }
 }
@@ -77,7 +91,9 @@ TEST(Separator, ChunksThatDisagreeMeetWithoutAStep) {
   const AudioBuffer stems = test::separate_all(std::make_shared<ShareNetwork>(true), steady);
   EXPECT_NEAR(stems[0][0], 0.25, 1e-6);
   EXPECT_NEAR(stems[0][kChunk], 0.75, 1e-6);
-  EXPECT_LT(test::max_difference(stems.view().frame_range(0, 5 * kChunk - 1), stems.view().frame_range(1, 5 * kChunk - 1)), 2e-4);
+  EXPECT_LT(test::max_difference(stems.view().frame_range(0, 5 * kChunk - 1),
+                                 stems.view().frame_range(1, 5 * kChunk - 1)),
+            2e-4);
 }
 
 TEST(Separator, ARangeEqualsARunFromTheTopWhateverTheThreads) {
@@ -90,7 +106,8 @@ TEST(Separator, ARangeEqualsARunFromTheTopWhateverTheThreads) {
     for (const auto& [start, frames] : {std::pair{130'001, 9999}, {5, 1}, {95'000, 3000}}) {
       AudioBuffer part(8, frames);
       separator.read(start, part);
-      EXPECT_EQ(test::max_difference(whole.view().frame_range(start, frames), part), 0) << start << " at " << rate;
+      EXPECT_EQ(test::max_difference(whole.view().frame_range(start, frames), part), 0)
+          << start << " at " << rate;
     }
   }
 }
@@ -118,14 +135,16 @@ TEST(Separator, SilenceAndChannelsThatCancelGiveFiniteStems) {
   for (const AudioBuffer& mix : {opposed, AudioBuffer(2, 5000)}) {
     for (const auto& network : {wild_network(), load_builtin_model().network}) {
       EXPECT_LT(peak(test::separate_all(network, mix, {.raw = true})), 100);
-      EXPECT_LT(test::max_difference(mix, test::sum_of_stems(test::separate_all(network, mix), 2)), kMinus100Dbfs);
+      EXPECT_LT(test::max_difference(mix, test::sum_of_stems(test::separate_all(network, mix), 2)),
+                kMinus100Dbfs);
     }
   }
 }
 
 TEST(Separator, AQuietOrLoudCopyGivesTheSameStemsScaled) {
   const AudioBuffer mix = test::noise(2, 15'000);
-  for (const auto& network : {wild_network(true), wild_network(false), load_builtin_model(Precision::exact).network}) {
+  for (const auto& network :
+       {wild_network(true), wild_network(false), load_builtin_model(Precision::exact).network}) {
     const AudioBuffer expected = test::separate_all(network, mix);
     for (const float gain : {1e-7F, 3e4F}) {
       AudioBuffer scaled = mix;

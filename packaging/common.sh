@@ -1,0 +1,48 @@
+# Shared by the scripts beside it and by .ci/run, which source it from the top of the checkout.
+
+say() { printf '\n== %s\n' "$*" >&2; }
+
+# Installs what is missing of the Debian packages in packaging/packages/NAME.txt, for each NAME.
+install_packages() {
+  local name package wanted=() missing=() sudo=()
+  for name in "$@"; do
+    mapfile -t -O "${#wanted[@]}" wanted < <(grep -v '^\(#\|$\)' "packaging/packages/$name.txt")
+  done
+  if ! command -v apt-get >/dev/null; then
+    say "This system has no apt. If the build fails, install your distribution's equivalents of:"
+    echo "${wanted[*]}" >&2
+    return
+  fi
+  for package in "${wanted[@]}"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  [ "${#missing[@]}" -gt 0 ] || return 0
+  say "Installing ${missing[*]}"
+  if [ "$(id -u)" -ne 0 ]; then
+    command -v sudo >/dev/null || { echo "That needs root, and there is no sudo. Run this as root." >&2; exit 1; }
+    sudo=(sudo)
+  fi
+  "${sudo[@]}" apt-get -qq update
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o DPkg::Lock::Timeout=300 \
+    --no-install-recommends install "${missing[@]}" >/dev/null
+}
+
+# build PRESET FOLDER. A folder that is already configured keeps its generator.
+build() {
+  local generator=()
+  [ -e "$2/CMakeCache.txt" ] || generator=(-G Ninja)
+  say "Building in $2/"
+  cmake --preset "$1" "${generator[@]}" --log-level=WARNING >/dev/null
+  cmake --build "$2" --parallel "$(nproc)"
+}
+
+# Installs the given requirements into a Python environment that all checkouts share, and names its
+# interpreter in UNBRAID_PYTHON. Fails if they cannot be had.
+prepare_python() {
+  local file options=() folder=${XDG_CACHE_HOME:-$HOME/.cache}/unbraid-dev/venv
+  for file in "$@"; do options+=(-r "$file"); done
+  say "Preparing Python in $folder"
+  [ -x "$folder/bin/pip" ] || python3 -m venv "$folder" || return
+  "$folder/bin/pip" install --quiet --disable-pip-version-check --retries 2 "${options[@]}" || return
+  export UNBRAID_PYTHON=$folder/bin/python
+}

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Usage: packaging/test.sh [--long]
+# Installs what is missing, builds everything, and runs the tests. Those that need PyPI, or the reference data in
+# ../shared, are skipped by name without them. --long adds benchmarks, fuzzers, sanitizers and emulators.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source packaging/common.sh
+
+if [ $# -gt 0 ] && [ "$*" != --long ]; then
+  sed -n '2,4s/^# //p' packaging/test.sh >&2
+  exit 2
+fi
+
+install_packages cli desktop plugin test
+build "${UNBRAID_PRESET:-release}" build
+[ -n "${UNBRAID_PYTHON:-}" ] || prepare_python tests/requirements.txt ||
+  say "The Python packages could not be installed, so the tests that need them will be skipped"
+
+export UNBRAID_OFFLINE=1 PYTHONDONTWRITEBYTECODE=1
+oracle=${UNBRAID_SHARED:-../shared}/oracle
+if [ -z "${UNBRAID_CASES:-}" ] && [ -n "${UNBRAID_PYTHON:-}" ] && [ -d "$oracle" ]; then
+  say "Making the oracle's cases"
+  export UNBRAID_CASES=$PWD/build/cases
+  "$UNBRAID_PYTHON" "$oracle/make_cases.py" "$UNBRAID_CASES" --seed "${UNBRAID_SEED:-0}"
+fi
+
+say "Testing"
+ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error
+[ $# -eq 0 ] || packaging/long.sh
