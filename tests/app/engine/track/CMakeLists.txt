@@ -1,0 +1,1 @@
+unbraid_test(track SOURCES track_test.cpp LIBRARIES unbraid::track)
