@@ -53,6 +53,10 @@ std::vector<Strip> Arrangement::strips_for(std::span<const std::string> stems) c
   return ordered;
 }
 
+bool Arrangement::is_heard(std::string_view stem, std::span<const std::string> stems) const {
+  return std::ranges::any_of(strips_for(stems), &Strip::solo) ? strip(stem).solo : !strip(stem).mute;
+}
+
 void Arrangement::validate() const {
   require_between("the speed", speed, kMinSpeed, kMaxSpeed);
   require_between("the pitch, in semitones,", semitones, -kMaxSemitones, kMaxSemitones);
@@ -69,15 +73,17 @@ std::optional<int> stem_index(std::span<const std::string> stems, std::string_vi
   return found == stems.end() ? std::nullopt : std::optional(static_cast<int>(found - stems.begin()));
 }
 
-Arrangement isolate(Arrangement arrangement, const Selection& selection) {
-  arrangement.strips = {{selection.stem, {.solo = true}}};
+Arrangement isolate(Arrangement arrangement, const Selection& selection, std::span<const std::string> stems) {
+  if (!selection.stem.empty()) arrangement.strips = {{selection.stem, {.solo = true}}};
   if (!selection.band) return arrangement;
   // Longer than the selection, so that the soft edges of these edits are not heard.
   constexpr Frame kMargin = 1 << 15;
   const FrameRange range{std::max<Frame>(selection.range.start - kMargin, 0), selection.range.end + kMargin};
   for (const Band outside : {Band{0, selection.band->low_hz}, Band{selection.band->high_hz, kUnbounded}}) {
-    if (outside.high_hz > outside.low_hz)
-      arrangement.edits.push_back({Edit::Kind::silence, {selection.stem, range, outside}});
+    for (const std::string& stem : stems) {
+      if (outside.high_hz > outside.low_hz && (selection.stem.empty() || selection.stem == stem))
+        arrangement.edits.push_back({Edit::Kind::silence, {stem, range, outside}});
+    }
   }
   return arrangement;
 }

@@ -77,6 +77,8 @@ struct Arrangement {
   Strip strip(std::string_view stem) const;
   /// One for each of `stems`, as the Mixer takes them.
   std::vector<Strip> strips_for(std::span<const std::string> stems) const;
+  /// False if it is muted, or if another of `stems` is soloed.
+  bool is_heard(std::string_view stem, std::span<const std::string> stems) const;
   bool is_stretched() const { return speed != 1 || semitones != 0; }
 
   /// Throws an Error of the kind `usage` if a value is past its limit.
@@ -89,6 +91,7 @@ struct Arrangement {
 std::optional<int> stem_index(std::span<const std::string> stems, std::string_view name);
 
 /// `arrangement` changed so that, within the selection's range, nothing but the selection is heard.
-Arrangement isolate(Arrangement arrangement, const Selection& selection);
+/// A selection whose stem has no name is of the mix of `stems`.
+Arrangement isolate(Arrangement arrangement, const Selection& selection, std::span<const std::string> stems);
 
 }  // namespace unbraid

@@ -1,4 +1,3 @@
 unbraid_library(playback
   SOURCES player.cpp rate_converter.cpp ready_stems.cpp voice.cpp
-  PUBLIC unbraid::render unbraid::track
-  PRIVATE PkgConfig::soxr)
+  PUBLIC unbraid::render unbraid::track)

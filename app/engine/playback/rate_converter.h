@@ -1,11 +1,10 @@
 #pragma once
 
-#include <memory>
+#include <vector>
 
 #include "dsp/base/function_ref.h"
 #include "dsp/signal/audio_buffer.h"
-
-struct soxr;
+#include "dsp/signal/resampler.h"
 
 namespace unbraid {
 
@@ -19,13 +18,8 @@ class RateConverter {
   void pull(AudioView out, FunctionRef<void(AudioView)> produce);
 
  private:
-  struct Delete {
-    void operator()(soxr* resampler) const;
-  };
-
-  std::unique_ptr<soxr, Delete> resampler_;
-  AudioBuffer input_;
-  Frame used_;
+  std::vector<Resampler> channels_;
+  AudioBuffer input_{2, 256};
 };
 
 }  // namespace unbraid

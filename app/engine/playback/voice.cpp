@@ -7,7 +7,8 @@
 namespace unbraid {
 namespace {
 
-constexpr Frame kSeamFrames = 256;
+constexpr Frame kSeamFrames = 512;
+constexpr int kRunUpsPerSecond = 10;
 
 }  // namespace
 
@@ -23,6 +24,13 @@ Voice::Voice(Programme programme, Frame start)
       next_(start) {
   if (programme_.loop) loop_ = programme_.loop->within({0, end_});
   if (loop_ && (loop_->empty() || start >= loop_->end)) loop_.reset();
+  if (!programme_.arrangement.is_stretched()) return;
+  // A stretcher that starts in the middle of a sound takes the cut for an attack, so it starts earlier,
+  // unheard.
+  const Frame run_up = std::min<Frame>(start, programme_.mix->shape().rate / kRunUpsPerSecond);
+  start_ = next_ = start - run_up;
+  AudioBuffer unheard(2, std::llround(static_cast<double>(run_up) / programme_.arrangement.speed));
+  render(unheard);
 }
 
 bool Voice::adopt(const Programme& programme) {

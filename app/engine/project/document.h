@@ -3,6 +3,10 @@
 #include <filesystem>
 #include <nlohmann/json_fwd.hpp>
 
+#include "dsp/mix/arrangement.h"
+
+// What the stored JSON documents have in common.
+
 namespace unbraid {
 
 /// A string, or an array of bytes for a name that is not UTF-8, which JSON could not otherwise hold.
@@ -16,5 +20,9 @@ nlohmann::ordered_json read_document(const std::filesystem::path& file, std::str
 
 /// The fields that every stored document starts with.
 nlohmann::ordered_json new_document(std::string_view kind, int format_version);
+
+/// As the fields "mixer", "speed", "semitones" and "edits". Reading throws an Error that names the field.
+Arrangement read_arrangement(const nlohmann::ordered_json& document);
+void write_arrangement(const Arrangement& arrangement, nlohmann::ordered_json& document);
 
 }  // namespace unbraid

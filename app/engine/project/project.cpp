@@ -111,7 +111,19 @@ Project project_from_json(const Json& document, const fs::path& folder) {
   project.model = field<std::string>(model, "name");
   project.model_hash = field<std::string>(model, "hash", "");
 
-  Arrangement& arrangement = project.arrangement;
+  project.arrangement = read_arrangement(document);
+  if (const Json loop = section(document, "loop", Json::object()); !loop.empty()) {
+    project.loop = range_from_json(loop);
+    if (project.loop->empty()) throw Error("the loop ends before it starts");
+    project.looping = field<bool>(loop, "on", true);
+  }
+  return project;
+}
+
+}  // namespace
+
+Arrangement read_arrangement(const Json& document) {
+  Arrangement arrangement;
   const Json mixer = section(document, "mixer", Json::object());
   for (const auto& [stem, strip] : mixer.items()) {
     arrangement.strips[stem] = {field<float>(strip, "gain_db", 0), field<float>(strip, "pan", 0),
@@ -122,16 +134,22 @@ Project project_from_json(const Json& document, const fs::path& folder) {
   for (const Json& edit : section(document, "edits", Json::array()))
     arrangement.edits.push_back(edit_from_json(edit));
   arrangement.validate();
-
-  if (const Json loop = section(document, "loop", Json::object()); !loop.empty()) {
-    project.loop = range_from_json(loop);
-    if (project.loop->empty()) throw Error("the loop ends before it starts");
-    project.looping = field<bool>(loop, "on", true);
-  }
-  return project;
+  return arrangement;
 }
 
-}  // namespace
+void write_arrangement(const Arrangement& arrangement, Json& document) {
+  document["mixer"] = Json::object();
+  for (const auto& [stem, strip] : arrangement.strips) {
+    document["mixer"][stem] = {{"gain_db", decibels(strip.gain_db)},
+                               {"pan", short_number(strip.pan)},
+                               {"mute", strip.mute},
+                               {"solo", strip.solo}};
+  }
+  document["speed"] = arrangement.speed;
+  document["semitones"] = arrangement.semitones;
+  document["edits"] = Json::array();
+  for (const Edit& edit : arrangement.edits) document["edits"].push_back(edit_to_json(edit));
+}
 
 bool is_project_file(const fs::path& file) {
   return lower_case(file.extension().string()) == kProjectExtension;
@@ -149,25 +167,14 @@ Project load_project(const fs::path& file) {
 }
 
 void save_project(const fs::path& file, const Project& project) {
-  const Arrangement& arrangement = project.arrangement;
   const fs::path source = real_folder_of(project.source.parent_path() / "-") / project.source.filename();
   Json document = new_document("project", kProjectVersion);
   document["source"] = {{"path", path_to_json(source.lexically_proximate(real_folder_of(file)))},
                         {"hash", project.source_hash}};
   document["model"] = {{"name", project.model}, {"hash", project.model_hash}};
-  document["mixer"] = Json::object();
-  for (const auto& [stem, strip] : arrangement.strips) {
-    document["mixer"][stem] = {{"gain_db", decibels(strip.gain_db)},
-                               {"pan", short_number(strip.pan)},
-                               {"mute", strip.mute},
-                               {"solo", strip.solo}};
-  }
-  document["speed"] = arrangement.speed;
-  document["semitones"] = arrangement.semitones;
+  write_arrangement(project.arrangement, document);
   if (project.loop)
     document["loop"] = {{"start", project.loop->start}, {"end", project.loop->end}, {"on", project.looping}};
-  document["edits"] = Json::array();
-  for (const Edit& edit : arrangement.edits) document["edits"].push_back(edit_to_json(edit));
   // Through a link, not over it.
   std::error_code code;
   const fs::path target = fs::is_symlink(file, code) ? fs::weakly_canonical(file, code) : file;

@@ -68,7 +68,7 @@ TEST(EditedStems, BleedOnlyTakesWhatTheTargetDominates) {
 }
 
 TEST(EditedStems, IsolatingLeavesOnlyTheBand) {
-  const Arrangement heard = isolate({}, {"a", {15000, 25000}, Band{2000, 4000}});
+  const Arrangement heard = isolate({}, {"a", {15000, 25000}, Band{2000, 4000}}, kTwoStems);
   const AudioBuffer result = edited(tones({{440, 0.3F}, {3000, 0.3F}, {9000, 0.3F}}, {}), heard.edits);
   EXPECT_GT(agreement_db(middle(tones({{3000, 0.3F}}, {})), middle(result)), 80);
   EXPECT_TRUE(heard.strip("a").solo);

@@ -17,7 +17,7 @@ namespace {
 constexpr int kRate = 44100;
 constexpr Frame kFrames = 3 * kRate;
 constexpr double kHertz = 100;
-/// The steepest step of the test tone is 0.0071. A fade of 5 ms adds at most 0.004, and a cut up to 1.
+/// The steepest step of the test tone is 0.0071. Two fades of 10 ms add at most 0.0046, and a cut up to 1.
 constexpr float kLargestSmoothStep = 0.012F;
 
 float largest_step(std::span<const float> samples) {
@@ -114,6 +114,7 @@ TEST_F(PlayerTest, NoChangeClicks) {
   change([&] { programme.arrangement.edits = {{Edit::Kind::move, {"vocals", {0, kFrames}}, 0, "drums"}}; });
   EXPECT_NEAR(level(), 0.5, 1e-3);
   EXPECT_TRUE(programme.loop->contains(player.position()));
+  EXPECT_LT(largest_step(left), kLargestSmoothStep);
   change([&] { programme.arrangement.speed = 0.75; });
   EXPECT_LT(largest_step(left), kLargestSmoothStep);
 }

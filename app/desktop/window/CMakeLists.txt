@@ -1,0 +1,25 @@
+unbraid_qt_library(window
+  SOURCES
+    batch_controller.cpp
+    batch_form.cpp
+    dialogs.cpp
+    documents.cpp
+    editor_controller.cpp
+    export_dialog.cpp
+    export_fields.cpp
+    exporter.cpp
+    main_window.cpp
+    main_window_menus.cpp
+    models_controller.cpp
+    preferences.cpp
+    preferences_dialog.cpp
+    services.cpp
+    session.cpp
+    tasks.cpp
+    transport.cpp
+  PUBLIC unbraid::audio_output unbraid::import unbraid::playback unbraid::project unbraid::queue unbraid::ui)
+unbraid_embed(unbraid_window demo_clip demo.ogg)
+
+add_executable(unbraid-gui main.cpp)
+unbraid_defaults(unbraid-gui)
+target_link_libraries(unbraid-gui PRIVATE unbraid::window)

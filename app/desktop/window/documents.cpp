@@ -1,0 +1,316 @@
+#include "app/desktop/window/documents.h"
+
+#include <QFileDialog>
+
+#include "app/desktop/window/dialogs.h"
+#include "dsp/io/ni_stems.h"
+#include "dsp/os/atomic_file.h"
+#include "dsp/os/user_folders.h"
+#include "ui/notice_area.h"
+#include "ui/text_format.h"
+
+namespace unbraid {
+
+namespace fs = std::filesystem;
+
+std::string_view demo_clip();  // resources/demo.ogg
+
+namespace {
+
+constexpr int kRecentFiles = 10;
+
+bool is_there(const fs::path& path) {
+  std::error_code code;
+  return fs::exists(path, code);
+}
+
+/// What is worth asking about. The rest follows from the song, or is a choice that the window remembers.
+auto work_in(const Project& project) {
+  return std::tie(project.source, project.arrangement, project.loop, project.looping);
+}
+
+}  // namespace
+
+Documents::Documents(Services& services, Session& session, NoticeArea& notices, QWidget* window)
+    : services_(services), session_(session), notices_(notices), window_(window) {
+  autosave_timer_.setSingleShot(true);
+  autosave_timer_.setInterval(std::chrono::seconds(1));
+  connect(&autosave_timer_, &QTimer::timeout, this, &Documents::autosave);
+  connect(&session, &Session::changed, this, [this] {
+    if (!autosave_timer_.isActive()) autosave_timer_.start();
+    emit state_changed();
+  });
+}
+
+bool Documents::is_modified() const {
+  const Project now = session_.project();
+  return session_.song() && (work_in(now) != work_in(saved_) || (!project_file_.empty() && now != saved_));
+}
+
+QString Documents::name() const {
+  if (!session_.song()) return {};
+  return path_text((project_file_.empty() ? session_.song()->file : project_file_).filename());
+}
+
+void Documents::report(const QString& message) {
+  notices_.post("document", {Notice::Kind::error, sentence(message)});
+}
+
+bool Documents::confirm_leaving() {
+  if (!is_modified()) return true;
+  const int answer =
+      ask(window_, tr("Save your changes to %1?").arg(name()),
+          tr("A project keeps the mixer, the loop and your repairs. The song itself is never changed."),
+          {tr("Cancel"), tr("Don't save"), tr("Save")});
+  return answer == 1 || (answer == 2 && save());
+}
+
+void Documents::browse() {
+  const QStringList& recent = services_.preferences.recent;
+  const QString file = QFileDialog::getOpenFileName(
+      window_, tr("Open"), recent.isEmpty() ? QDir::homePath() : QFileInfo(recent.first()).path(),
+      media_filter(true), nullptr, QFileDialog::HideNameFilterDetails);
+  if (!file.isEmpty()) open(to_path(file));
+}
+
+void Documents::open_demo() {
+  // A project of the demo refers to this file, so it is kept with the user's data.
+  const fs::path file = data_folder() / "Demo clip.ogg";
+  try {
+    if (!is_there(file)) write_file_atomically(file, demo_clip());
+    open(file);
+  } catch (const Error& error) {
+    report(error.what());
+  }
+}
+
+void Documents::open(const fs::path& file) {
+  if (!confirm_leaving()) return;
+  try {
+    const fs::path whole = fs::absolute(file);
+    start(is_project_file(whole)
+              ? Request{load_project(whole), whole}
+              : Request{{.source = whole, .model = services_.preferred_model()}, {}, true});
+  } catch (const std::exception& error) {
+    report(error.what());
+  }
+}
+
+bool Documents::find_source(Request& request) {
+  fs::path& source = request.project.source;
+  if (request.is_plain_song || is_there(source)) return true;
+  const fs::path folder = request.project_file.parent_path();
+  if (!folder.empty() && is_there(folder / source.filename())) {
+    source = folder / source.filename();
+    return true;
+  }
+  if (ask(window_, tr("Where is %1?").arg(path_text(source.filename())),
+          tr("This project's song is no longer in %1.").arg(short_path_text(source.parent_path())),
+          {tr("Cancel"), tr("Locate…")}) == 0) {
+    return false;
+  }
+  source =
+      to_path(QFileDialog::getOpenFileName(window_, tr("Locate the song"), path_text(folder),
+                                           media_filter(false), nullptr, QFileDialog::HideNameFilterDetails));
+  return !source.empty();
+}
+
+std::shared_ptr<Track> Documents::make_track(const Song& song, const Model& model, const StemCache& cache) {
+  return std::make_shared<Track>(
+      song.decoded.audio, song.profile, cache,
+      TrackOptions{model, services_.model(std::string(kBuiltinModel)), {}, &services_.pool});
+}
+
+void Documents::start(Request request) {
+  request.as_saved = request.project;
+  if (!find_source(request)) return;
+  opening_.request_stop();
+  loading_model_.request_stop();
+  notices_.withdraw("document");
+  const QString file_name = path_text(request.project.source.filename());
+  emit opening(file_name, 0);
+  opening_ = tasks_.start(
+      [this, request, file_name, cache = services_.cache()](const std::stop_token& stop) -> Tasks::Sequel {
+        auto song = std::make_shared<Song>(Song{request.project.source});
+        int percent = 0;
+        song->decoded = decode_audio(
+            song->file, {stop, [&](double fraction) {
+                           if (std::exchange(percent, qRound(fraction * 100)) != qRound(fraction * 100))
+                             tasks_.post(stop,
+                                         [this, file_name, fraction] { emit opening(file_name, fraction); });
+                         }});
+        song->profile = scan_profile(*song->decoded.audio, stop);
+        song->tags = read_tags(song->file);
+        Model model;
+        QString model_failure;
+        try {
+          model = services_.model(request.project.model);
+        } catch (const Error& error) {
+          model_failure = services_.installed_models().contains(to_qt(request.project.model))
+                              ? error.what()
+                              : tr("it is not installed");
+          model = services_.model(std::string(kBuiltinModel));
+        }
+        return [this, request, song, track = make_track(*song, model, cache), model_failure] {
+          finish(request, song, track, model_failure);
+        };
+      },
+      [this](const QString& message) {
+        report(message);
+        emit opening_ended();
+      });
+}
+
+void Documents::cancel_opening() {
+  opening_.request_stop();
+  emit opening_ended();
+}
+
+void Documents::finish(const Request& request, const std::shared_ptr<const Song>& song,
+                       const std::shared_ptr<Track>& track, const QString& model_failure) {
+  Project project = request.project;
+  if (!project.source_hash.empty() && project.source_hash != song->profile.hash &&
+      ask(window_,
+          tr("%1 is not the audio that this project was made with").arg(path_text(song->file.filename())),
+          tr("The repairs and the loop may fall in the wrong places."),
+          {tr("Cancel"), tr("Use it anyway")}) == 0) {
+    emit opening_ended();
+    return;
+  }
+  const QString model_name = to_qt(project.model);
+  notices_.withdraw("model");
+  if (!model_failure.isEmpty()) {
+    notices_.post(
+        "model",
+        {Notice::Kind::warning,
+         tr("The model %1 cannot be used: %2. These stems are from builtin.").arg(model_name, model_failure),
+         {{tr("Show models"), [this] { emit models_requested(); }}}});
+  } else if (std::string before = std::exchange(project.model_hash, track->model().hash);
+             !before.empty() && before != project.model_hash) {
+    notices_.post(
+        "model",
+        {Notice::Kind::warning,
+         tr("The model %1 has changed since this project was saved, so its stems differ. Check your repairs.")
+             .arg(model_name)});
+  }
+  QStringList remarks;
+  for (const std::string& notice : song->decoded.notices) remarks << sentence(to_qt(notice));
+  if (!remarks.isEmpty()) notices_.post("document", {Notice::Kind::info, remarks.join(' ')});
+
+  project.source_hash = song->profile.hash;
+  project_file_ = request.project_file;
+  saved_ = request.recovered ? Project{} : request.as_saved;
+  session_.open(song, track, std::move(project));
+  if (autosave() && request.recovered) request.recovered->discard();
+  remember(project_file_.empty() ? song->file : project_file_);
+  emit opening_ended();
+  if (request.is_plain_song) emit song_opened();
+}
+
+void Documents::use_model(const std::string& name) {
+  loading_model_.request_stop();
+  if (!session_.song()) return;
+  loading_model_ = tasks_.start(
+      [this, name, song = session_.song(),
+       cache = services_.cache()](const std::stop_token& /*stop*/) -> Tasks::Sequel {
+        return [this, song, track = make_track(*song, services_.model(name), cache)] {
+          notices_.withdraw("model");
+          if (session_.song() == song) session_.set_track(track);
+        };
+      },
+      [this](const QString& message) {
+        report(message);
+        emit model_refused();
+      });
+}
+
+bool Documents::close() {
+  if (!confirm_leaving()) return false;
+  opening_.request_stop();
+  loading_model_.request_stop();
+  project_file_.clear();
+  for (const char* const topic : {"document", "model", "audio"}) notices_.withdraw(topic);
+  session_.open(nullptr, nullptr, {});
+  autosave_.discard();
+  emit opening_ended();
+  return true;
+}
+
+bool Documents::save() {
+  return project_file_.empty() ? save_as() : write(project_file_);
+}
+
+bool Documents::save_as() {
+  const fs::path& source = session_.song()->file;
+  const fs::path beside = source.parent_path() / (track_name(source) + std::string(kProjectExtension));
+  fs::path file = to_path(QFileDialog::getSaveFileName(
+      window_, tr("Save Project"), path_text(project_file_.empty() ? beside : project_file_),
+      tr("Unbraid projects (*.unbraid)")));
+  if (file.empty()) return false;
+  // Never another extension, so never over a song. The dialog has not asked about the name that results.
+  if (!is_project_file(file) && is_there(file += kProjectExtension) &&
+      ask(window_, tr("Replace %1?").arg(path_text(file.filename())),
+          tr("A project of that name is already there."), {tr("Cancel"), tr("Replace")}) == 0) {
+    return false;
+  }
+  return write(file);
+}
+
+bool Documents::write(const fs::path& file) {
+  try {
+    save_project(file, session_.project());
+  } catch (const Error& error) {
+    report(error.what());
+    return false;
+  }
+  saved_ = session_.project();
+  project_file_ = file;
+  autosave_.discard();
+  notices_.withdraw("document");
+  remember(file);
+  return true;
+}
+
+void Documents::remember(const fs::path& file) {
+  QStringList& recent = services_.preferences.recent;
+  recent.removeAll(path_text(file));
+  recent = QStringList{path_text(file)} + recent.mid(0, kRecentFiles - 1);
+  services_.preferences.save();
+  emit state_changed();
+}
+
+bool Documents::autosave() {
+  try {
+    is_modified() ? autosave_.keep(session_.project(), project_file_) : autosave_.discard();
+    return true;
+  } catch (const Error& error) {
+    notices_.post("autosave", {Notice::Kind::warning,
+                               tr("Your changes would not survive a crash: %1.").arg(error.what())});
+    return false;
+  }
+}
+
+void Documents::offer_recovery() {
+  int count = 0;
+  for (Autosave& found : Autosave::abandoned()) {
+    const auto left = std::make_shared<Autosave>(std::move(found));
+    const QString topic = "recovery " + QString::number(++count);
+    const Notice::Choice discard{tr("Discard"), [left] { left->discard(); }};
+    try {
+      const Request request{left->project(), left->saved_as(), false, left};
+      const Notice::Choice restore{tr("Restore"), [this, request] {
+                                     if (confirm_leaving()) start(request);
+                                   }};
+      notices_.post(topic, {Notice::Kind::warning,
+                            tr("Unbraid closed unexpectedly, with unsaved changes to %1.")
+                                .arg(path_text(request.project.source.filename())),
+                            {restore, discard}});
+    } catch (const Error& error) {
+      notices_.post(
+          topic,
+          {Notice::Kind::error, tr("Unsaved changes cannot be restored: %1.").arg(error.what()), {discard}});
+    }
+  }
+}
+
+}  // namespace unbraid

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <QTimer>
+
+#include "app/desktop/window/services.h"
+#include "app/desktop/window/session.h"
+#include "app/engine/project/autosave.h"
+
+namespace unbraid {
+
+class NoticeArea;
+
+/// Opens songs and projects into the session, saves it, and sees that no change is lost.
+class Documents final : public QObject {
+  Q_OBJECT
+
+ public:
+  Documents(Services& services, Session& session, NoticeArea& notices, QWidget* window);
+
+  /// A song or a project. Each of these asks first if changes would be lost.
+  void open(const std::filesystem::path& file);
+  void browse();
+  void open_demo();
+  bool close();
+  void cancel_opening();
+
+  /// False if it failed or the user cancelled.
+  bool save();
+  bool save_as();
+
+  /// Separates the open song with another model.
+  void use_model(const std::string& name);
+  /// Offers the changes that a crash left unsaved.
+  void offer_recovery();
+
+  bool is_modified() const;
+  /// Of the project, or else of the song.
+  QString name() const;
+
+ signals:
+  void opening(const QString& name, double fraction);
+  /// Whether or not it succeeded.
+  void opening_ended();
+  /// A song by itself, not a project.
+  void song_opened();
+  /// The name, the recent files, or whether there are unsaved changes.
+  void state_changed();
+  void models_requested();
+  void model_refused();
+
+ private:
+  struct Request {
+    Project project;
+    std::filesystem::path project_file;  // empty if it has never been saved
+    bool is_plain_song = false;
+    std::shared_ptr<Autosave> recovered;  // where the project came from, if not from its file
+    Project as_saved;                     // before its song was looked for
+  };
+
+  bool confirm_leaving();
+  bool find_source(Request& request);
+  void start(Request request);
+  void finish(const Request& request, const std::shared_ptr<const Song>& song,
+              const std::shared_ptr<Track>& track, const QString& model_failure);
+  std::shared_ptr<Track> make_track(const Song& song, const Model& model, const StemCache& cache);
+  bool write(const std::filesystem::path& file);
+  void remember(const std::filesystem::path& file);
+  bool autosave();
+  void report(const QString& message);
+
+  Services& services_;
+  Session& session_;
+  NoticeArea& notices_;
+  QWidget* window_;
+  std::filesystem::path project_file_;
+  Project saved_;
+  Autosave autosave_;
+  QTimer autosave_timer_;
+  std::stop_source opening_;
+  std::stop_source loading_model_;
+  Tasks tasks_;
+};
+
+}  // namespace unbraid

@@ -1,0 +1,219 @@
+#include "app/desktop/window/editor_controller.h"
+
+#include <QLocale>
+
+#include "ui/editor_view.h"
+#include "ui/header_bar.h"
+#include "ui/notice_area.h"
+#include "ui/text_format.h"
+
+namespace unbraid {
+namespace {
+
+std::vector<Unfinished> unfinished_ranges(const std::vector<Quality>& blocks) {
+  std::vector<Unfinished> ranges;
+  for (Index block = 0; block < std::ssize(blocks); ++block) {
+    if (blocks[block] == Quality::final) continue;
+    if (block == 0 || blocks[block - 1] != blocks[block])
+      ranges.push_back({{block * kTrackBlock}, blocks[block] == Quality::preview});
+    ranges.back().range.end = (block + 1) * kTrackBlock;
+  }
+  return ranges;
+}
+
+QString edit_name(const Edit& edit) {
+  switch (edit.kind) {
+    case Edit::Kind::move:
+      return EditorController::tr("Move to %1").arg(stem_label(edit.target));
+    case Edit::Kind::gain:
+      return EditorController::tr("Gain");
+    case Edit::Kind::fade_in:
+      return EditorController::tr("Fade In");
+    case Edit::Kind::fade_out:
+      return EditorController::tr("Fade Out");
+    case Edit::Kind::silence:
+      break;
+  }
+  return EditorController::tr("Silence");
+}
+
+}  // namespace
+
+EditorController::EditorController(Session& session, Transport& transport, EditorView& view,
+                                   HeaderBar& header, NoticeArea& notices)
+    : session_(session), transport_(transport), view_(view), header_(header), notices_(notices) {
+  connect_transport();
+  connect_changes();
+  connect(&session, &Session::song_changed, this, &EditorController::show_song);
+  connect(&session, &Session::track_changed, this, &EditorController::show_track);
+  connect(&session, &Session::changed, this, &EditorController::show_arrangement);
+  frame_timer_.setTimerType(Qt::PreciseTimer);
+  frame_timer_.setInterval(std::chrono::milliseconds(20));
+  progress_timer_.setInterval(std::chrono::milliseconds(100));
+  connect(&frame_timer_, &QTimer::timeout, this, &EditorController::show_playback);
+  connect(&progress_timer_, &QTimer::timeout, this, &EditorController::show_progress);
+  since_frame_.start();
+}
+
+void EditorController::connect_transport() {
+  const EditorActions& actions = view_.commands();
+  Timeline& timeline = view_.timeline();
+  const auto seek = [this, &timeline](Frame frame) {
+    transport_.seek(frame);
+    timeline.set_playhead(frame, false);
+  };
+  const auto set_loop = [this](FrameRange range) {
+    if (!range.empty()) session_.set_loop(range, true);
+  };
+  connect(&timeline, &Timeline::seek_requested, this, seek);
+  connect(&timeline, &Timeline::loop_requested, this, set_loop);
+  connect(actions.play, &QAction::triggered, this,
+          [this] { transport_.player().playing() ? transport_.pause() : transport_.play(); });
+  connect(actions.rewind, &QAction::triggered, this, [this, seek, &timeline] {
+    seek(session_.looping() ? session_.loop()->start : 0);
+    timeline.reveal(timeline.playhead());
+  });
+  connect(actions.loop, &QAction::triggered, this, [this, &timeline](bool on) {
+    const FrameRange first = timeline.selection() ? timeline.selection()->range : timeline.view().visible();
+    session_.set_loop(session_.loop().value_or(first), on);
+  });
+  connect(actions.loop_selection, &QAction::triggered, this, [seek, set_loop, &timeline] {
+    set_loop(timeline.selection()->range);
+    seek(timeline.selection()->range.start);
+  });
+  connect(actions.audition, &QAction::triggered, this,
+          [this, &timeline] { transport_.audition(*timeline.selection()); });
+  connect(actions.original, &QAction::triggered, this, [this](bool on) {
+    transport_.set_original(on);
+    show_arrangement();
+  });
+}
+
+void EditorController::connect_changes() {
+  connect(&view_, &EditorView::strip_changed, this,
+          [this](const std::string& stem, Strip strip, bool gesture) {
+            session_.change(
+                tr("Change to %1").arg(stem_label(stem)),
+                [&](Arrangement& next) { next.strips[stem] = strip; }, gesture);
+          });
+  connect(&view_, &EditorView::preset_chosen, this, [this](const Strips& strips) {
+    session_.change(tr("Preset"), [&](Arrangement& next) { next.strips = strips; });
+  });
+  connect(&view_, &EditorView::speed_changed, this, [this](double speed) {
+    session_.change(tr("Speed"), [&](Arrangement& next) { next.speed = speed; }, true);
+  });
+  connect(&view_, &EditorView::semitones_changed, this, [this](double semitones) {
+    session_.change(tr("Key"), [&](Arrangement& next) { next.semitones = semitones; }, true);
+  });
+  connect(&view_, &EditorView::gesture_ended, &session_, &Session::end_gesture);
+  connect(&view_, &EditorView::edit_requested, this, &EditorController::apply);
+}
+
+void EditorController::apply(const Edit& edit) {
+  session_.change(edit_name(edit), [&](Arrangement& next) {
+    for (const std::string& stem : session_.track()->stems()) {
+      if (edit.selection.stem.empty() || edit.selection.stem == stem)
+        next.edits.emplace_back(edit).selection.stem = stem;
+    }
+  });
+}
+
+void EditorController::show_song() {
+  mix_pictures_ = stem_pictures_ = nullptr;
+  drawn_stems_.clear();
+  const Song* const song = session_.song().get();
+  for (QTimer* const timer : {&frame_timer_, &progress_timer_})
+    song != nullptr ? timer->start() : timer->stop();
+  if (song == nullptr) {
+    view_.set_lanes({});
+    return;
+  }
+  const AudioShape shape = song->shape();
+  mix_pictures_ = std::make_shared<LanePictures>(shape, 1);
+  mix_pictures_->set_source(song->decoded.audio);
+  mix_pictures_->refresh({0, shape.frames});
+  view_.timeline().reset(shape.rate, shape.frames);
+  header_.set_song(path_text(song->file.filename()),
+                   (shape.channels == 1 ? tr("%1 kHz mono") : tr("%1 kHz stereo"))
+                       .arg(QLocale().toString(shape.rate / 1000.0)));
+}
+
+void EditorController::show_track() {
+  notices_.withdraw("separation");
+  failure_shown_ = false;
+  const std::shared_ptr<Track>& track = session_.track();
+  if (!track) return;
+  if (track->stems() != drawn_stems_) {
+    drawn_stems_ = track->stems();
+    stem_pictures_ = std::make_shared<LanePictures>(track->shape(), static_cast<int>(drawn_stems_.size()));
+    std::vector<LaneSource> lanes{{"", mix_pictures_}};
+    for (const std::string& stem : drawn_stems_)
+      lanes.push_back({stem, stem_pictures_, static_cast<int>(lanes.size()) - 1});
+    view_.set_lanes(lanes);
+  }
+  track->seek(transport_.player().position());
+  drawn_edits_ = session_.arrangement().edits;
+  drawn_qualities_.assign(track->block_qualities().size(), Quality::missing);
+  stem_pictures_->set_source(visible_stems(track, drawn_edits_));
+  show_progress();
+}
+
+void EditorController::show_arrangement() {
+  if (!session_.song()) return;
+  const Arrangement& arrangement = session_.arrangement();
+  view_.show_arrangement(arrangement, transport_.original());
+  view_.timeline().set_loop(session_.loop(), session_.looping());
+  view_.commands().loop->setChecked(session_.looping());
+  view_.commands().original->setChecked(transport_.original());
+  if (arrangement.edits == drawn_edits_) return;
+  stem_pictures_->set_source(visible_stems(session_.track(), arrangement.edits));
+  for (const FrameRange range : changed_ranges(drawn_edits_, arrangement.edits))
+    stem_pictures_->refresh(range);
+  drawn_edits_ = arrangement.edits;
+}
+
+void EditorController::show_playback() {
+  Player& player = transport_.player();
+  const Levels levels = player.take_levels();
+  view_.timeline().set_playhead(player.position(), player.playing());
+  view_.show_playback(player.playing(), levels.master, levels.stems,
+                      static_cast<double>(since_frame_.restart()) / 1000);
+  view_.poll_pictures();
+}
+
+void EditorController::show_progress() {
+  Track& track = *session_.track();
+  const std::vector<Quality> qualities = track.block_qualities();
+  for (Index block = 0; block < std::ssize(qualities); ++block) {
+    if (qualities[block] != drawn_qualities_[block])
+      stem_pictures_->refresh({block * kTrackBlock, (block + 1) * kTrackBlock});
+  }
+  drawn_qualities_ = qualities;
+  view_.timeline().set_unfinished(unfinished_ranges(qualities));
+
+  const auto share_of = [&](Quality quality) {
+    return static_cast<double>(std::ranges::count(qualities, quality)) /
+           static_cast<double>(qualities.size());
+  };
+  const std::optional<Error> failure = track.failure();
+  const double done = share_of(Quality::final);
+  if (done == 1) {
+    header_.set_status(tr("Stems ready"), 1, "good");
+  } else if (failure) {
+    header_.set_status(tr("Separation stopped"), done, "error");
+  } else if (share_of(Quality::preview) > 0) {
+    header_.set_status(tr("Preview, refining %1%").arg(static_cast<int>(done * 100)), done, "dim");
+  } else {
+    header_.set_status(tr("Separating %1%").arg(static_cast<int>(done * 100)), done, "dim");
+  }
+  if (!std::exchange(failure_shown_, failure.has_value()) && failure) {
+    notices_.post("separation", {Notice::Kind::error,
+                                 tr("Separation stopped: %1.").arg(failure->what()),
+                                 {{tr("Try again"), [this] {
+                                     failure_shown_ = false;
+                                     session_.track()->retry();
+                                   }}}});
+  }
+}
+
+}  // namespace unbraid

@@ -1,0 +1,111 @@
+#include "app/desktop/window/export_dialog.h"
+
+#include <QCheckBox>
+
+#include "app/desktop/window/dialogs.h"
+#include "dsp/mix/presets.h"
+#include "ui/controls.h"
+#include "ui/text_format.h"
+
+namespace unbraid {
+
+Origin origin_of(const Session& session) {
+  const Song& song = *session.song();
+  return {song.file, song.decoded.format, song.tags, session.track()->model().name};
+}
+
+std::string mix_title_of(const Session& session) {
+  const std::vector<MixPreset> presets = mix_presets(session.track()->stems());
+  const auto found = std::ranges::find(presets, session.arrangement().strips, &MixPreset::strips);
+  return found == presets.end() ? "Mix" : found->title;
+}
+
+ExportDialog::ExportDialog(const Session& session, const Preferences& preferences,
+                           std::optional<Selection> selection, bool of_selection, QWidget* parent)
+    : QDialog(parent), session_(session), selection_(std::move(selection)) {
+  const AudioShape shape = session.song()->shape();
+  extent_ = make_combo(tr("Range"));
+  const auto add_extent = [&](const QString& name, Extent value, FrameRange range) {
+    const auto time = [&](Frame frame) {
+      return clock_text(static_cast<double>(frame) / shape.rate, value == Extent::song ? 0 : 1);
+    };
+    extent_->addItem(tr("%1, %2 to %3").arg(name, time(range.start), time(range.end)),
+                     static_cast<int>(value));
+  };
+  add_extent(tr("The whole song"), Extent::song, {0, shape.frames});
+  if (selection_)
+    add_extent(selection_->band ? tr("The selected box") : tr("The selection"), Extent::selection,
+               selection_->range);
+  if (session.loop()) add_extent(tr("The loop"), Extent::loop, *session.loop());
+  extent_->setCurrentIndex(of_selection ? 1 : 0);
+  with_mixer_ = new QCheckBox(tr("With the mixer, speed and key as heard"));
+  with_mixer_->setChecked(true);
+  folder_ = new FolderField(tr("Export folder"));
+  folder_->set_folder(preferences.export_folder);
+
+  auto* const form = new Form;
+  fields_ = new ExportFields(*form, this);
+  form->add_caption(tr("WHAT"));
+  form->add(tr("Range"), extent_);
+  fields_->add_content_rows(tr("The current mix"));
+  form->add({}, with_mixer_);
+  form->add_caption(tr("FORMAT"));
+  fields_->add_format_rows();
+  form->add_caption(tr("WHERE"));
+  form->add(tr("Folder"), folder_);
+  fields_->add_name_rows();
+  QPushButton* const cancel = make_button(tr("Cancel"));
+  accept_ = make_button(tr("Export"));
+  lay_out_dialog(*this, tr("Export"), form, {cancel, accept_}, 420);
+
+  // A stem that is not heard would be a silent file, so it starts out unticked.
+  const std::vector<std::string>& stems = session.track()->stems();
+  ExportOptions options = preferences.export_options;
+  options.stems.clear();
+  std::ranges::copy_if(stems, std::back_inserter(options.stems),
+                       [&](const std::string& stem) { return session.arrangement().is_heard(stem, stems); });
+  if (of_selection && !selection_->stem.empty()) {
+    options.stems = {selection_->stem};
+    options.two_stems = options.mix_title = {};
+    if (options.format == AudioFormat::stem) options.format = AudioFormat::wav;
+    with_mixer_->setChecked(session.arrangement().is_heard(selection_->stem, stems));
+  }
+  fields_->set_stems(stems);
+  fields_->set_options(options);
+  fields_->offer_video(session.song()->decoded.format.has_video);
+  connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
+  connect(accept_, &QPushButton::clicked, this, &QDialog::accept);
+  connect(fields_, &ExportFields::changed, this, &ExportDialog::check);
+  connect(folder_, &FolderField::changed, this, &ExportDialog::check);
+  connect(extent_, &QComboBox::activated, this, &ExportDialog::check);
+  connect(with_mixer_, &QCheckBox::clicked, this, &ExportDialog::check);
+  check();
+}
+
+ExportDialog::Extent ExportDialog::extent() const {
+  return static_cast<Extent>(extent_->currentData().toInt());
+}
+
+ExportRequest ExportDialog::request() const {
+  const bool as_heard = with_mixer_->isChecked();
+  ExportRequest request{fields_->options(as_heard ? mix_title_of(session_) : "Mix"),
+                        as_heard ? session_.arrangement() : Arrangement{session_.arrangement().edits},
+                        {},
+                        folder_->folder()};
+  if (extent() == Extent::loop) request.range = session_.loop();
+  if (extent() == Extent::selection) {
+    request.range = selection_->range;
+    request.arrangement.edits = isolate(request.arrangement, *selection_, session_.track()->stems()).edits;
+  }
+  if (request.folder.empty()) throw Error(tr("choose a folder").toStdString());
+  if (request.options.keep_video && (request.range || request.arrangement.speed != 1))
+    throw Error(tr("the picture can be kept only with the whole song at its own speed").toStdString());
+  return request;
+}
+
+void ExportDialog::check() {
+  accept_->setEnabled(fields_->show_preview(
+      [this] { return export_names(request().options, session_.track()->stems(), origin_of(session_)); }));
+}
+
+}  // namespace unbraid

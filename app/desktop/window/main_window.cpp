@@ -1,0 +1,233 @@
+#include "app/desktop/window/main_window.h"
+
+#include <QApplication>
+#include <QDropEvent>
+#include <QFontDatabase>
+#include <QLibraryInfo>
+#include <QMimeData>
+#include <QStackedWidget>
+#include <QTranslator>
+
+#include "app/desktop/window/dialogs.h"
+#include "app/desktop/window/preferences_dialog.h"
+#include "dsp/base/version.h"
+#include "ui/controls.h"
+#include "ui/drop_zone.h"
+#include "ui/editor_view.h"
+#include "ui/models_view.h"
+#include "ui/notice_area.h"
+#include "ui/queue_view.h"
+#include "ui/text_format.h"
+#include "ui/theme.h"
+#include "ui/welcome_view.h"
+
+namespace unbraid {
+
+void prepare_application(const Preferences& preferences) {
+  QApplication::setApplicationName("Unbraid");
+  QApplication::setApplicationVersion(to_qt(version()));
+  QApplication::setDesktopFileName("unbraid");
+  QApplication::setWindowIcon(QIcon(":/icons/unbraid.svg"));
+  QApplication::setStyle(make_style());
+  QFont font = QFontDatabase::hasFamily("Inter") ? QFont("Inter") : QApplication::font();
+  font.setPixelSize(13);
+  QApplication::setFont(font);
+  apply_theme(preferences.dark);
+  const QString own_folder = QApplication::applicationDirPath() + "/../share/unbraid/translations";
+  for (const auto& [name, folder] :
+       {std::pair{"qtbase", QLibraryInfo::path(QLibraryInfo::TranslationsPath)}, {"unbraid", own_folder}}) {
+    auto* const translator = new QTranslator(qApp);
+    if (translator->load(QLocale(), name, "_", folder)) QApplication::installTranslator(translator);
+  }
+}
+
+MainWindow::MainWindow(Services& services)
+    : services_(services),
+      export_(make_action(this, tr("&Export…"), {Qt::CTRL | Qt::Key_E}, "export")),
+      header_(new HeaderBar(export_)),
+      notices_(new NoticeArea),
+      pages_(new QStackedWidget),
+      welcome_(new WelcomeView),
+      opening_view_(new OpeningView),
+      editor_(new EditorView),
+      models_view_(new ModelsView),
+      transport_(services, session_, *notices_),
+      editor_controller_(session_, transport_, *editor_, *header_, *notices_),
+      documents_(services, session_, *notices_, this),
+      exporter_(services, session_, *notices_, this),
+      batch_(services, *notices_),
+      models_(services, *models_view_, *notices_) {
+  for (QWidget* const page :
+       std::initializer_list<QWidget*>{welcome_, opening_view_, editor_, batch_.page(), models_view_})
+    pages_->addWidget(page);
+  setCentralWidget(make_panel(nullptr, column({header_, notices_, pages_}, 0)));
+  setAcceptDrops(true);
+  if (!restoreGeometry(services.preferences.geometry)) resize(1280, 720);
+  make_menus();
+  connect_documents();
+  connect_models();
+  connect(header_, &HeaderBar::page_chosen, this, &MainWindow::show_page);
+  connect(&transport_, &Transport::preferences_requested, this, &MainWindow::show_preferences);
+  connect(&batch_, &BatchController::waiting_changed, header_, &HeaderBar::set_waiting_files);
+  connect(editor_, &EditorView::dragged_out, &exporter_, &Exporter::drag_out);
+  connect(export_, &QAction::triggered, this,
+          [this] { exporter_.ask_and_export(editor_->timeline().selection(), false); });
+  connect(editor_->commands().export_selection, &QAction::triggered, this,
+          [this] { exporter_.ask_and_export(editor_->timeline().selection(), true); });
+  show_page(Page::editor);
+  show_models();
+  documents_.offer_recovery();
+}
+
+MainWindow::~MainWindow() {
+  // A field that loses the focus as the window goes would otherwise report to controllers that are gone.
+  hide();
+}
+
+void MainWindow::connect_documents() {
+  connect(welcome_, &WelcomeView::open_requested, &documents_, &Documents::browse);
+  connect(welcome_, &WelcomeView::demo_requested, &documents_, &Documents::open_demo);
+  connect(welcome_, &WelcomeView::recent_chosen, this,
+          [this](const QString& file) { documents_.open(to_path(file)); });
+  connect(opening_view_, &OpeningView::cancelled, &documents_, &Documents::cancel_opening);
+  connect(&batch_, &BatchController::open_requested, &documents_, &Documents::open);
+  connect(&documents_, &Documents::state_changed, this, &MainWindow::show_document_state);
+  connect(&documents_, &Documents::opening, this, [this](const QString& name, double fraction) {
+    opening_view_->show_progress(name, fraction);
+    if (std::exchange(opening_, true)) return;
+    transport_.pause();
+    show_page(Page::editor);
+  });
+  connect(&documents_, &Documents::opening_ended, this, [this] {
+    opening_ = false;
+    show_page(page_);
+  });
+  connect(&documents_, &Documents::song_opened, this, [this] {
+    if (services_.preferences.play_on_open) transport_.play();
+  });
+}
+
+void MainWindow::connect_models() {
+  connect(header_, &HeaderBar::model_chosen, &models_, &ModelsController::choose);
+  connect(&models_, &ModelsController::chosen, &documents_, &Documents::use_model);
+  connect(&models_, &ModelsController::chosen, &batch_, &BatchController::prefer_model);
+  connect(&models_, &ModelsController::list_changed, &batch_, &BatchController::refresh_models);
+  connect(&models_, &ModelsController::list_changed, this, &MainWindow::show_models);
+  connect(&session_, &Session::track_changed, this, &MainWindow::show_models);
+  connect(&documents_, &Documents::model_refused, this, &MainWindow::show_models);
+  connect(&documents_, &Documents::models_requested, this, [this] { show_page(Page::models); });
+  const auto accept = [this] { models_.download(to_qt(kDefaultModel)); };
+  const auto decline = [this] {
+    services_.preferences.model_offer_declined = true;
+    services_.preferences.save();
+    show_models();
+  };
+  connect(welcome_, &WelcomeView::offer_accepted, this, accept);
+  connect(welcome_, &WelcomeView::offer_declined, this, decline);
+  // A first launch that opens a song never shows the welcome page.
+  connect(&documents_, &Documents::song_opened, this, [this, accept, decline] {
+    const CatalogueEntry* const better = model_to_offer();
+    if (better == nullptr || services_.preferences.recent.size() > 1) return;
+    notices_->post(
+        "offer",
+        {Notice::Kind::info,
+         tr("These stems are from the quick built-in model. %1 separates better.").arg(to_qt(better->name)),
+         {{tr("Download, %1").arg(bytes_text(better->bytes)), accept}, {tr("Not now"), decline}}});
+  });
+}
+
+const CatalogueEntry* MainWindow::model_to_offer() const {
+  const bool wanted = !services_.preferences.model_offer_declined &&
+                      services_.installed_models().size() == 1 &&
+                      !models_.is_downloading(to_qt(kDefaultModel));
+  return wanted ? services_.store.catalogue().find(kDefaultModel) : nullptr;
+}
+
+void MainWindow::show_models() {
+  QStringList names = services_.installed_models();
+  const QString current = session_.track() ? to_qt(session_.track()->model().name) : QString();
+  if (!current.isEmpty() && !names.contains(current)) names << current;
+  header_->set_models(names, current);
+  const CatalogueEntry* const better = model_to_offer();
+  better != nullptr ? welcome_->offer_model(to_qt(better->name), bytes_text(better->bytes))
+                    : welcome_->offer_model({}, {});
+  if (better == nullptr) notices_->withdraw("offer");
+}
+
+void MainWindow::show_page(Page page) {
+  page_ = page;
+  QWidget* shown = page == Page::batch ? static_cast<QWidget*>(batch_.page()) : models_view_;
+  if (page == Page::editor)
+    shown = opening_          ? static_cast<QWidget*>(opening_view_)
+            : session_.song() ? static_cast<QWidget*>(editor_)
+                              : welcome_;
+  pages_->setCurrentWidget(shown);
+  shown->setFocus();
+  header_->show_page(page, shown == editor_);
+  editor_->commands().set_available(shown == editor_);
+  show_document_state();
+}
+
+void MainWindow::show_preferences() {
+  PreferencesDialog dialog(services_, this);
+  connect(&dialog, &PreferencesDialog::audio_device_changed, &transport_, &Transport::reopen_device);
+  dialog.exec();
+}
+
+void MainWindow::take(std::vector<std::filesystem::path> paths) {
+  if (paths.empty()) return;
+  if (paths.size() == 1) {
+    std::error_code code;
+    const std::filesystem::path& path = paths.front();
+    if (is_model_file(path)) return models_.add_file(path);
+    if (is_project_file(path) || (page_ != Page::batch && !std::filesystem::is_directory(path, code)))
+      return documents_.open(path);
+  }
+  batch_.add(std::move(paths));
+  show_page(Page::batch);
+}
+
+void MainWindow::light_drop_zones(bool lit) {
+  for (DropZone* const zone : findChildren<DropZone*>()) zone->set_lit(lit);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  // Not a stem of our own on its way out. Always a copy, or the file's owner might delete it afterwards.
+  if (event->source() != nullptr || !event->mimeData()->hasUrls()) return;
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+  light_drop_zones(true);
+}
+
+void MainWindow::dragLeaveEvent(QDragLeaveEvent* /*event*/) {
+  light_drop_zones(false);
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  light_drop_zones(false);
+  std::vector<std::filesystem::path> paths;
+  for (const QUrl& url : event->mimeData()->urls()) {
+    // By way of its bytes, since a name need not be UTF-8.
+    if (url.isLocalFile())
+      paths.emplace_back(
+          QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()).toStdString());
+  }
+  if (paths.empty())
+    return notices_->post("document",
+                          {Notice::Kind::error, tr("Only files on this computer can be opened.")});
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+  // Later, so that a question does not hold up the program that the files came from.
+  QTimer::singleShot(0, this, [this, dropped = std::move(paths)]() mutable { take(std::move(dropped)); });
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  const bool go_on =
+      !exporter_.is_busy() || ask(this, tr("Quit before the export is finished?"),
+                                  tr("Its files will not be written."), {tr("Cancel"), tr("Quit")}) == 1;
+  if (!go_on || !documents_.close()) return event->ignore();
+  services_.preferences.geometry = saveGeometry();
+  services_.preferences.save();
+}
+
+}  // namespace unbraid

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "app/desktop/window/batch_controller.h"
+#include "app/desktop/window/documents.h"
+#include "app/desktop/window/editor_controller.h"
+#include "app/desktop/window/exporter.h"
+#include "app/desktop/window/models_controller.h"
+#include "ui/header_bar.h"
+
+class QStackedWidget;
+
+namespace unbraid {
+
+class OpeningView;
+class WelcomeView;
+
+/// Names the application, and gives it its icon, font, theme and language. Call it before making a window.
+void prepare_application(const Preferences& preferences);
+
+/// Owns the pages and their controllers, and joins them to the menus and to each other.
+class MainWindow final : public QMainWindow {
+  Q_OBJECT
+
+ public:
+  explicit MainWindow(Services& services);
+  ~MainWindow() override;
+
+  /// As if they were dropped: one song or a project goes to the editor, a model is installed, and anything
+  /// else goes to the batch.
+  void take(std::vector<std::filesystem::path> paths);
+
+  Session& session() { return session_; }
+  Transport& transport() { return transport_; }
+
+ protected:
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dragLeaveEvent(QDragLeaveEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+  void closeEvent(QCloseEvent* event) override;
+
+ private:
+  void make_menus();
+  void make_file_menu();
+  void connect_documents();
+  void connect_models();
+  void show_page(Page page);
+  void show_document_state();
+  const CatalogueEntry* model_to_offer() const;
+  void show_models();
+  void show_preferences();
+  void light_drop_zones(bool lit);
+
+  Services& services_;
+  Page page_ = Page::editor;
+  bool opening_ = false;
+
+  // Qt owns these, and they outlive the controllers.
+  QAction* export_;
+  QAction* undo_ = nullptr;
+  QAction* redo_ = nullptr;
+  QList<QAction*> song_actions_;
+  QMenu* recent_menu_ = nullptr;
+  HeaderBar* header_;
+  NoticeArea* notices_;
+  QStackedWidget* pages_;
+  WelcomeView* welcome_;
+  OpeningView* opening_view_;
+  EditorView* editor_;
+  ModelsView* models_view_;
+  QStringList shown_recent_;
+
+  Session session_;
+  Transport transport_;
+  EditorController editor_controller_;
+  Documents documents_;
+  Exporter exporter_;
+  BatchController batch_;
+  ModelsController models_;
+};
+
+}  // namespace unbraid

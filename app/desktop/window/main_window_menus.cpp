@@ -1,0 +1,88 @@
+// The menus of MainWindow.
+
+#include <QMenuBar>
+#include <QStackedWidget>
+
+#include "app/desktop/window/dialogs.h"
+#include "app/desktop/window/main_window.h"
+#include "ui/editor_view.h"
+#include "ui/text_format.h"
+#include "ui/welcome_view.h"
+
+namespace unbraid {
+
+void MainWindow::make_file_menu() {
+  QMenu* const file = menuBar()->addMenu(tr("&File"));
+  file->addAction(tr("&Open…"), QKeySequence::Open, &documents_, &Documents::browse);
+  recent_menu_ = file->addMenu(tr("Open &Recent"));
+  recent_menu_->setEnabled(false);
+  file->addAction(tr("Open the &Demo Clip"), &documents_, &Documents::open_demo);
+  file->addAction(tr("Add Files to the &Batch…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
+    show_page(Page::batch);
+    batch_.browse_files();
+  });
+  file->addSeparator();
+  song_actions_ << file->addAction(tr("&Save Project"), QKeySequence::Save, &documents_, &Documents::save)
+                << file->addAction(tr("Save Project &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, &documents_,
+                                   &Documents::save_as)
+                << export_;
+  file->addAction(export_);
+  file->addSeparator();
+  song_actions_ << file->addAction(tr("&Close"), Qt::CTRL | Qt::Key_W, &documents_, &Documents::close);
+  file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+}
+
+void MainWindow::make_menus() {
+  make_file_menu();
+  const EditorActions& actions = editor_->commands();
+  QMenu* const edit = menuBar()->addMenu(tr("&Edit"));
+  undo_ = edit->addAction({}, QKeySequence(QKeySequence::Undo), &session_, &Session::undo);
+  redo_ = edit->addAction(QString(), &session_, &Session::redo);
+  redo_->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+  edit->addSeparator();
+  edit->addActions({actions.select_all, actions.select_from, actions.select_to, actions.deselect});
+  edit->addSeparator();
+  actions.add_selection_commands(*edit);
+  edit->addSeparator();
+  edit->addAction(tr("&Preferences…"), Qt::CTRL | Qt::Key_Comma, this, &MainWindow::show_preferences);
+
+  QMenu* const view = menuBar()->addMenu(tr("&View"));
+  for (const auto& [page, name] :
+       {std::pair{Page::editor, tr("&Editor")}, {Page::batch, tr("&Batch")}, {Page::models, tr("&Models")}})
+    view->addAction(name, Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + static_cast<int>(page)), this,
+                    [this, chosen = page] { show_page(chosen); });
+  view->addSeparator();
+  view->addActions(
+      {actions.zoom_in, actions.zoom_out, actions.zoom_selection, actions.zoom_fit, actions.spectrogram});
+
+  QMenu* const playback = menuBar()->addMenu(tr("&Playback"));
+  playback->addActions({actions.play, actions.rewind, actions.loop, actions.original});
+  playback->addSeparator();
+  playback->addActions({actions.mute, actions.solo});
+
+  menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Unbraid"), this, [this] { show_about(this); });
+}
+
+void MainWindow::show_document_state() {
+  const QString name = documents_.name().replace("[*]", "[*][*]");
+  setWindowTitle(name.isEmpty() ? "Unbraid[*]" : tr("%1[*] – Unbraid").arg(name));
+  setWindowModified(documents_.is_modified());
+  for (QAction* const action : song_actions_) action->setEnabled(session_.song() && !opening_);
+  const auto show_step = [this](QAction* action, const QString& verb, const std::string& step) {
+    action->setEnabled(!step.empty() && pages_->currentWidget() == editor_);
+    action->setText(verb.arg(to_qt(step).replace('&', "&&")).trimmed());
+  };
+  show_step(undo_, tr("&Undo %1"), session_.history().undo_name());
+  show_step(redo_, tr("&Redo %1"), session_.history().redo_name());
+
+  const QStringList& recent = services_.preferences.recent;
+  if (std::exchange(shown_recent_, recent) == recent) return;
+  welcome_->set_recent(recent);
+  recent_menu_->clear();
+  recent_menu_->setEnabled(!recent.isEmpty());
+  for (const QString& file : recent)
+    recent_menu_->addAction(short_path_text(to_path(file)).replace('&', "&&"), this,
+                            [this, file] { documents_.open(to_path(file)); });
+}
+
+}  // namespace unbraid

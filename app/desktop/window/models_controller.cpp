@@ -1,0 +1,193 @@
+#include "app/desktop/window/models_controller.h"
+
+#include <QElapsedTimer>
+#include <QFileDialog>
+#include <random>
+
+#include "app/desktop/window/dialogs.h"
+#include "dsp/base/error.h"
+#include "dsp/base/text.h"
+#include "model/import/obtain.h"
+#include "model/separation/separator.h"
+#include "ui/models_view.h"
+#include "ui/notice_area.h"
+#include "ui/text_format.h"
+
+namespace unbraid {
+namespace {
+
+/// Times a few chunks of noise, and scales that up to four minutes. A network's time does not depend on what
+/// it hears.
+double seconds_for_a_song(const Model& model, const Workers& workers) {
+  constexpr int kSteps = 3;
+  constexpr double kSongSeconds = 240;
+  const NetworkInfo& info = model.network->info();
+  AudioBuffer noise(kNetworkChannels, (kSteps + 3) * info.chunk_frames);
+  std::minstd_rand random;
+  std::uniform_real_distribution<float> sample(-0.1F, 0.1F);
+  for (int channel = 0; channel < noise.channels(); ++channel)
+    std::ranges::generate(noise[channel], [&] { return sample(random); });
+  BufferSource source(std::move(noise), info.rate);
+  Separator separator(model.network, source, scan_profile(source), {}, workers);
+  const Frame step = separator.step_frames();
+  AudioBuffer stems(separator.shape().channels, step);
+  separator.read(0, stems);  // not timed, since it also allocates
+  QElapsedTimer timer;
+  timer.start();
+  for (int count = 1; count <= kSteps; ++count) separator.read(count * step, stems);
+  return static_cast<double>(timer.elapsed()) / 1000 * kSongSeconds * info.rate /
+         static_cast<double>(kSteps * step);
+}
+
+/// A checkpoint's config usually lies beside it under the same name.
+std::filesystem::path config_beside(std::filesystem::path file) {
+  std::error_code code;
+  for (const char* const extension : {".yaml", ".yml"}) {
+    if (std::filesystem::exists(file.replace_extension(extension), code)) return file;
+  }
+  return {};
+}
+
+}  // namespace
+
+bool is_model_file(const std::filesystem::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  return extension == ".ckpt" || extension == ".safetensors" || extension == ".mlmodelc";
+}
+
+ModelsController::ModelsController(Services& services, ModelsView& view, NoticeArea& notices)
+    : services_(services), view_(view), notices_(notices) {
+  connect(&view, &ModelsView::chosen, this, &ModelsController::choose);
+  connect(&view, &ModelsView::download_requested, this, &ModelsController::download);
+  connect(&view, &ModelsView::download_cancelled, this, &ModelsController::end_download);
+  connect(&view, &ModelsView::measure_requested, this, &ModelsController::measure);
+  connect(&view, &ModelsView::remove_requested, this, &ModelsController::remove);
+  connect(&view, &ModelsView::add_requested, this, [this] {
+    const QString file = QFileDialog::getOpenFileName(&view_, tr("Add a Model"), QDir::homePath(),
+                                                      tr("Models (*.ckpt *.safetensors);;All files (*)"));
+    if (!file.isEmpty()) add_file(to_path(file));
+  });
+  refresh();
+}
+
+void ModelsController::refresh() {
+  const std::string preferred = services_.preferred_model();
+  const QMap<QString, double>& timings = services_.preferences.song_seconds;
+  std::vector<ModelCard> cards;
+  for (const auto& [name, installed, published] : services_.store.list()) {
+    const QString key = to_qt(name);
+    const bool built_in = name == kBuiltinModel;
+    cards.push_back(
+        {key, to_qt(published.description),
+         built_in && published.licence.empty() ? tr("The same as Unbraid's") : to_qt(published.licence),
+         published.bytes, published.sdr, timings.contains(key) ? std::optional(timings[key]) : std::nullopt,
+         installed, !built_in, name == preferred, downloads_.contains(key), measuring_.contains(key)});
+  }
+  view_.set_cards(cards);
+  emit list_changed();
+}
+
+void ModelsController::choose(const QString& name) {
+  services_.preferences.model = name;
+  services_.preferences.save();
+  emit chosen(name.toStdString());
+  refresh();
+}
+
+void ModelsController::download(const QString& name) {
+  if (is_downloading(name)) return;
+  const QString topic = "download " + name;
+  downloads_[name] = tasks_.start(
+      [this, name, topic](const std::stop_token& stop) -> Tasks::Sequel {
+        std::int64_t permille = -1;
+        const auto report = [&](std::int64_t bytes, std::int64_t total) {
+          if (total <= 0 || std::exchange(permille, bytes * 1000 / total) == bytes * 1000 / total) return;
+          tasks_.post(stop, [=, this] {
+            const double fraction = static_cast<double>(bytes) / static_cast<double>(total);
+            view_.set_progress(name, fraction);
+            notices_.set_progress(
+                topic, fraction,
+                tr("Downloading %1: %2 of %3").arg(name, bytes_text(bytes), bytes_text(total)));
+          });
+        };
+        fetch_model(services_.store, name.toStdString(), {.on_progress = report, .stop = stop});
+        return [this, name, topic] {
+          end_download(name);
+          notices_.post(topic, {Notice::Kind::success, tr("%1 is installed, and is now in use.").arg(name)});
+          choose(name);
+        };
+      },
+      [this, name, topic](const QString& message) {
+        end_download(name);
+        notices_.post(
+            topic,
+            {Notice::Kind::error, sentence(message), {{tr("Try again"), [this, name] { download(name); }}}});
+      });
+  notices_.post(topic, {Notice::Kind::info,
+                        tr("Downloading %1").arg(name),
+                        {{tr("Cancel"), [this, name] { end_download(name); }}},
+                        true});
+  refresh();
+}
+
+void ModelsController::end_download(const QString& name) {
+  if (auto running = downloads_.extract(name)) running.mapped().request_stop();
+  notices_.withdraw("download " + name);
+  refresh();
+}
+
+void ModelsController::add_file(const std::filesystem::path& file) {
+  notices_.post("add model", {Notice::Kind::info, tr("Checking %1").arg(path_text(file.filename()))});
+  tasks_.start(
+      [this, file](const std::stop_token& /*stop*/) -> Tasks::Sequel {
+        return [this, added = add_model(services_.store, file, config_beside(file))] {
+          const QString name = to_qt(added.name);
+          services_.preferences.song_seconds.remove(name);
+          notices_.post("add model",
+                        {added.notice.empty() ? Notice::Kind::success : Notice::Kind::info,
+                         tr("%1 is installed.").arg(name) +
+                             (added.notice.empty() ? QString() : ' ' + sentence(to_qt(added.notice))),
+                         {{tr("Use it"), [this, name] { choose(name); }}}});
+          refresh();
+        };
+      },
+      [this](const QString& message) {
+        notices_.post("add model", {Notice::Kind::error, sentence(message)});
+      });
+}
+
+void ModelsController::measure(const QString& name) {
+  measuring_ << name;
+  tasks_.start(
+      [this, name](const std::stop_token& stop) -> Tasks::Sequel {
+        // Ahead of all other work, which would otherwise count in its time.
+        const double seconds = seconds_for_a_song(services_.model(name.toStdString()),
+                                                  {&services_.pool, Priority::playhead, stop});
+        return [this, name, seconds] {
+          measuring_.remove(name);
+          services_.preferences.song_seconds[name] = seconds;
+          services_.preferences.save();
+          refresh();
+        };
+      },
+      [this, name](const QString& message) {
+        measuring_.remove(name);
+        notices_.post("measure", {Notice::Kind::error, sentence(message)});
+        refresh();
+      });
+  refresh();
+}
+
+void ModelsController::remove(const QString& name) {
+  if (ask(&view_, tr("Remove %1?").arg(name), tr("Projects that were made with it will need it again."),
+          {tr("Cancel"), tr("Remove")}) == 0)
+    return;
+  try {
+    services_.store.remove(name.toStdString());
+  } catch (const Error& error) {
+    notices_.post("remove model", {Notice::Kind::error, sentence(error.what())});
+  }
+  refresh();
+}
+
+}  // namespace unbraid

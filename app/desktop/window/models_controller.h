@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QSet>
+#include <map>
+
+#include "app/desktop/window/services.h"
+#include "app/desktop/window/tasks.h"
+
+namespace unbraid {
+
+class ModelsView;
+class NoticeArea;
+
+/// Lists, downloads, adds, times and removes models.
+class ModelsController final : public QObject {
+  Q_OBJECT
+
+ public:
+  ModelsController(Services& services, ModelsView& view, NoticeArea& notices);
+
+  /// Makes it the model for the open song and for later ones.
+  void choose(const QString& name);
+  /// It is chosen once it has arrived.
+  void download(const QString& name);
+  void add_file(const std::filesystem::path& file);
+  bool is_downloading(const QString& name) const { return downloads_.contains(name); }
+
+ signals:
+  void chosen(const std::string& name);
+  /// What is installed, or on its way.
+  void list_changed();
+
+ private:
+  void refresh();
+  void end_download(const QString& name);
+  void measure(const QString& name);
+  void remove(const QString& name);
+
+  Services& services_;
+  ModelsView& view_;
+  NoticeArea& notices_;
+  std::map<QString, std::stop_source> downloads_;
+  QSet<QString> measuring_;
+  Tasks tasks_;
+};
+
+/// By its extension.
+bool is_model_file(const std::filesystem::path& file);
+
+}  // namespace unbraid

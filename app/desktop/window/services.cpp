@@ -1,0 +1,71 @@
+#include "app/desktop/window/services.h"
+
+#include <QCoreApplication>
+#include <QDesktopServices>
+#include <QUrl>
+
+#include "dsp/base/error.h"
+#include "dsp/os/cpu.h"
+#include "dsp/os/file_status.h"
+#include "ui/text_format.h"
+
+namespace unbraid {
+
+Services::Services()
+    : pool(preferences.threads > 0 ? preferences.threads : usable_cores(), lower_thread_priority) {}
+
+StemCache Services::cache() const {
+  return StemCache({}, std::int64_t{preferences.cache_gigabytes} * 1'000'000'000);
+}
+
+std::string Services::preferred_model() const {
+  const QStringList installed = installed_models();
+  for (const QString& name : {preferences.model, to_qt(kDefaultModel)}) {
+    if (installed.contains(name)) return name.toStdString();
+  }
+  return std::string(kBuiltinModel);
+}
+
+QStringList Services::installed_models() const {
+  QStringList names;
+  for (const ModelListing& listing : store.list()) {
+    if (listing.installed) names << to_qt(listing.name);
+  }
+  return names;
+}
+
+Model Services::model(const std::string& name) {
+  const auto revision = name == kBuiltinModel ? std::nullopt : file_revision(store.path_of(name));
+  const std::lock_guard lock(mutex_);
+  Loaded& loaded = loaded_[name];
+  Model found = loaded.model;
+  found.network = loaded.revision == revision ? loaded.network.lock() : nullptr;
+  if (!found.network) {
+    found = store.load(name);
+    loaded = {{found.name, found.hash, found.precision}, found.network, revision};
+  }
+  return latest_ = found;
+}
+
+QString sentence(const QString& message) {
+  // One that starts with a file's name is left as it is.
+  const QString first_word = message.section(' ', 0, 0);
+  const bool plain = std::ranges::all_of(first_word, [](QChar letter) { return letter.isLetter(); });
+  return (plain ? message.left(1).toUpper() + message.mid(1) : message) + (message.endsWith('.') ? "" : ".");
+}
+
+void show_in_folder(const std::filesystem::path& file) {
+  QDesktopServices::openUrl(QUrl::fromLocalFile(path_text(nearest_existing(file.parent_path()))));
+}
+
+QString media_filter(bool with_projects) {
+  const QString patterns =
+      "*.wav *.flac *.aif *.aiff *.mp3 *.m4a *.aac *.ogg *.oga *.opus *.wv *.wma *.mka *.mp4 *.mkv *.mov "
+      "*.webm *.avi";
+  const QString kinds = with_projects
+                            ? QCoreApplication::translate("Files", "Audio, video and projects (%1 *.unbraid)")
+                            : QCoreApplication::translate("Files", "Audio and video (%1)");
+  return kinds.arg(patterns) + ";;" + QCoreApplication::translate("Files", "All files (*)");
+}
+
+}  // namespace unbraid

@@ -1,0 +1,58 @@
+#include "app/desktop/window/session.h"
+
+namespace unbraid {
+
+Project Session::project() const {
+  Project whole = project_;
+  whole.arrangement = arrangement();
+  return whole;
+}
+
+void Session::open(std::shared_ptr<const Song> song, std::shared_ptr<Track> track, Project project) {
+  song_.swap(song);
+  history_ = History(std::exchange(project.arrangement, {}));
+  project_ = std::move(project);
+  track_.swap(track);
+  emit song_changed();
+  announce_track(std::move(track));
+  tasks_.dispose(std::move(song));
+}
+
+void Session::set_track(std::shared_ptr<Track> track) {
+  project_.model = track->model().name;
+  project_.model_hash = track->model().hash;
+  track_.swap(track);
+  announce_track(std::move(track));
+}
+
+void Session::announce_track(std::shared_ptr<Track> replaced) {
+  emit track_changed();
+  emit changed();
+  tasks_.dispose(std::move(replaced));
+}
+
+void Session::change(const QString& name, const std::function<void(Arrangement&)>& how, bool gesture) {
+  if (!song_) return;
+  Arrangement next = arrangement();
+  how(next);
+  history_.change(name.toStdString(), std::move(next), gesture);
+  emit changed();
+}
+
+void Session::undo() {
+  history_.undo();
+  emit changed();
+}
+
+void Session::redo() {
+  history_.redo();
+  emit changed();
+}
+
+void Session::set_loop(std::optional<FrameRange> loop, bool looping) {
+  project_.loop = loop;
+  project_.looping = loop && looping;
+  emit changed();
+}
+
+}  // namespace unbraid

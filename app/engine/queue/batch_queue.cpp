@@ -1,0 +1,298 @@
+#include "app/engine/queue/batch_queue.h"
+
+#include <algorithm>
+#include <unordered_set>
+#include <utility>
+
+#include "dsp/base/error.h"
+#include "dsp/base/text.h"
+#include "dsp/os/cpu.h"
+
+namespace unbraid {
+namespace {
+
+namespace fs = std::filesystem;
+using State = QueueItem::State;
+
+/// Of dropped paths. The first rows show while the rest are being read.
+constexpr Index kPathsPerScan = 200;
+/// Of a row's progress bar.
+constexpr double kDecodingShare = 0.05;
+
+bool is_pending(const QueueItem& item) {
+  return item.state == State::waiting || item.state == State::running;
+}
+
+}  // namespace
+
+BatchQueue::BatchQueue(fs::path file, ThreadPool& pool, ModelLoader load_model)
+    : file_(std::move(file)), pool_(pool), load_model_(std::move(load_model)) {
+  load();
+  if (file_lock_) saver_ = std::jthread([this](const std::stop_token& stop) { save(stop); });
+  scanner_ = std::jthread([this](const std::stop_token& stop) { scan(stop); });
+  worker_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
+}
+
+BatchQueue::~BatchQueue() {
+  worker_.request_stop();
+  const Lock lock(mutex_);
+  current_stop_.request_stop();
+}
+
+void BatchQueue::load() {
+  std::error_code ignored;
+  try {
+    create_folders(file_.parent_path());
+    File lock = File::open_to_write(fs::path(file_) += ".lock");
+    if (!lock.try_lock()) {
+      problem_ = "another Unbraid window has the saved queue, so this one is not kept";
+      return;
+    }
+    file_lock_ = std::move(lock);
+    if (fs::exists(file_, ignored)) queue_ = load_queue(file_);
+    last_id_ = queue_.items.size();
+  } catch (const Error& error) {
+    problem_ = error.what();
+    const fs::path aside = fs::path(file_) += ".unread";
+    if (file_lock_) fs::rename(file_, aside, ignored);
+    if (file_lock_ && !ignored) problem_ += concat(". It was kept as ", aside.filename().string());
+  }
+}
+
+void BatchQueue::note_change(bool worth_saving) {
+  ++revision_;
+  unsaved_ |= worth_saving;
+  changed_.notify_all();
+}
+
+void BatchQueue::update(const ItemIds& ids, const std::function<void(QueueItem&)>& change,
+                        bool worth_saving) {
+  for (auto& item : queue_.items) {
+    if (!ids.contains(item->id)) continue;
+    auto next = std::make_shared<QueueItem>(*item);
+    change(*next);
+    item = std::move(next);
+  }
+  note_change(worth_saving);
+}
+
+std::optional<QueueSettings> BatchQueue::settings() const {
+  const Lock lock(mutex_);
+  return queue_.settings;
+}
+
+void BatchQueue::set_settings(QueueSettings settings) {
+  const Lock lock(mutex_);
+  queue_.settings = std::move(settings);
+  note_change();
+}
+
+void BatchQueue::add(std::vector<fs::path> paths) {
+  const Lock lock(mutex_);
+  for (auto first = paths.begin(); first != paths.end();) {
+    const auto last = first + std::min(kPathsPerScan, paths.end() - first);
+    to_scan_.emplace_back(std::make_move_iterator(first), std::make_move_iterator(last));
+    first = last;
+  }
+  note_change(false);
+}
+
+void BatchQueue::start() {
+  const Lock lock(mutex_);
+  running_ = queue_.settings.has_value();
+  problem_.clear();
+  note_change(false);
+}
+
+void BatchQueue::pause() {
+  const Lock lock(mutex_);
+  running_ = false;
+  note_change(false);
+}
+
+void BatchQueue::cancel(const ItemIds& ids) {
+  const Lock lock(mutex_);
+  if (ids.contains(current_id_)) current_stop_.request_stop();
+  update(ids, [](QueueItem& item) {
+    if (is_pending(item)) item = {item.id, item.input, State::cancelled};
+  });
+}
+
+void BatchQueue::retry(const ItemIds& ids) {
+  const Lock lock(mutex_);
+  update(ids, [](QueueItem& item) {
+    if (!is_pending(item)) item = {item.id, {item.input.file, item.input.subfolder}};
+  });
+}
+
+void BatchQueue::remove(const ItemIds& ids) {
+  const Lock lock(mutex_);
+  if (ids.contains(current_id_)) current_stop_.request_stop();
+  std::erase_if(queue_.items, [&](const auto& item) { return ids.contains(item->id); });
+  note_change();
+}
+
+void BatchQueue::move(const ItemIds& ids, Index places) {
+  const Lock lock(mutex_);
+  QueueItems& items = queue_.items;
+  const auto is_moved = [&](const auto& item) { return ids.contains(item->id); };
+  const Index first = std::ranges::find_if(items, is_moved) - items.begin();
+  const auto moved = std::ranges::stable_partition(items, std::not_fn(is_moved));
+  std::rotate(items.begin() + std::clamp<Index>(first + places, 0, moved.begin() - items.begin()),
+              moved.begin(), items.end());
+  note_change();
+}
+
+std::uint64_t BatchQueue::revision() const {
+  const Lock lock(mutex_);
+  return revision_;
+}
+
+QueueStatus BatchQueue::status() const {
+  const Lock lock(mutex_);
+  return {queue_.items, running_, !to_scan_.empty(), problem_};
+}
+
+void BatchQueue::scan(const std::stop_token& stop) {
+  lower_thread_priority();
+  Lock lock(mutex_);
+  while (changed_.wait(lock, stop, [this] { return !to_scan_.empty(); }) && !stop.stop_requested()) {
+    std::vector<fs::path> paths = std::move(to_scan_.front());
+    lock.unlock();
+    std::vector<Input> inputs;
+    std::string failure;
+    try {
+      for (fs::path& path : paths) path = fs::absolute(path);
+      inputs = find_inputs(paths, stop);
+    } catch (const std::exception& error) {
+      failure = error.what();
+    }
+    lock.lock();
+    if (!failure.empty()) problem_ = failure;
+    std::unordered_set<std::string_view> pending;
+    for (const auto& item : queue_.items) {
+      if (is_pending(*item)) pending.insert(item->input.file.native());
+    }
+    for (Input& input : inputs) {
+      if (pending.contains(input.file.native())) continue;
+      std::string error = std::exchange(input.error, {});
+      const State state = error.empty() ? State::waiting : State::failed;
+      queue_.items.push_back(
+          std::make_shared<QueueItem>(QueueItem{++last_id_, std::move(input), state, std::move(error)}));
+    }
+    to_scan_.pop_front();
+    note_change();
+  }
+}
+
+void BatchQueue::save(const std::stop_token& stop) {
+  lower_thread_priority();
+  Lock lock(mutex_);
+  while (changed_.wait(lock, stop, [this] { return unsaved_; })) {
+    unsaved_ = false;
+    const SavedQueue copy = queue_;
+    lock.unlock();
+    std::string failure;
+    try {
+      save_queue(file_, copy);
+    } catch (const std::exception& error) {
+      failure = concat("the queue could not be saved: ", error.what());
+    }
+    lock.lock();
+    if (!failure.empty() && problem_.empty()) {
+      problem_ = failure;
+      ++revision_;
+    }
+    changed_.wait_for(lock, stop, std::chrono::milliseconds(500), [] { return false; });  // gathers changes
+  }
+}
+
+std::shared_ptr<const QueueItem> BatchQueue::next_item() const {
+  const auto found = std::ranges::find(queue_.items, State::waiting, &QueueItem::state);
+  return found == queue_.items.end() ? nullptr : *found;
+}
+
+void BatchQueue::work(const std::stop_token& stop) {
+  lower_thread_priority();
+  Lock lock(mutex_);
+  const auto can_go_on = [this] { return running_ && (next_item() || to_scan_.empty()); };
+  while (changed_.wait(lock, stop, can_go_on) && !stop.stop_requested()) {
+    const std::shared_ptr<const QueueItem> item = next_item();
+    if (!item) {
+      running_ = false;
+      note_change(false);
+      continue;
+    }
+    current_id_ = item->id;
+    current_stop_ = {};
+    const std::stop_token item_stop = current_stop_.get_token();
+    const QueueSettings settings = *queue_.settings;
+    update({item->id}, [](QueueItem& started) { started.state = State::running; }, false);
+    lock.unlock();
+    std::string failure;
+    try {
+      run_item(*item, settings, item_stop);
+    } catch (const std::exception& error) {
+      failure = error.what();
+    }
+    lock.lock();
+    current_id_ = 0;
+    if (failure.empty() || item_stop.stop_requested()) continue;
+    // Not this file's fault, so the next would fail too: a full disk, a folder, the model or the settings.
+    running_ = false;
+    problem_ = failure;
+    update({item->id}, [](QueueItem& stopped) { stopped = {stopped.id, stopped.input}; });
+  }
+}
+
+void BatchQueue::run_item(const QueueItem& item, const QueueSettings& settings, const std::stop_token& stop) {
+  Plan plan = plan_batch({&item.input, 1}, settings.options, load_model_(settings.model), stop);
+  check_space(plan);
+  if (settings.options.overwrite) {
+    // A plan of one file does not know that the others, and what was made of them, must not be replaced.
+    const auto protect = [&plan](const fs::path& path) {
+      if (const auto id = file_id(path)) plan.inputs.insert(*id);
+    };
+    for (const auto& other : status().items) {
+      protect(other->input.file);
+      if (other->input.file != item.input.file) std::ranges::for_each(other->outputs, protect);
+    }
+  }
+  std::string failure;
+  const BatchSummary summary = run_batch(plan, {&pool_, Priority::queue, stop}, [&](const BatchEvent& event) {
+    if (event.kind == BatchEvent::Kind::failed) failure = event.message;
+    follow(item.id, event, stop);
+  });
+  if (summary.end == BatchSummary::End::disk_full) throw Error(failure, Error::Kind::disk_full);
+}
+
+void BatchQueue::follow(std::uint64_t id, const BatchEvent& event, const std::stop_token& stop) {
+  using Kind = BatchEvent::Kind;
+  Lock lock(mutex_);
+  if (event.kind == Kind::progress) {
+    const Clock::time_point before = Clock::now();
+    changed_.wait(lock, stop, [this] { return running_; });
+    separating_since_ = event.fraction == 0 ? Clock::now() : separating_since_ + (Clock::now() - before);
+  }
+  const auto change = [&](QueueItem& item) {
+    if (event.kind == Kind::done || event.kind == Kind::skipped) {
+      item = {id, item.input, event.kind == Kind::done ? State::done : State::skipped, item.message,
+              event.outputs};
+    } else if (item.state != State::running) {
+      return;  // it was cancelled
+    } else if (event.kind == Kind::failed) {
+      item = {id, item.input, State::failed, event.message};
+    } else if (event.kind == Kind::notice) {
+      item.message += concat(item.message.empty() ? "" : "; ", event.message);
+    } else if (event.stage == BatchEvent::Stage::decoding) {
+      item.progress = event.fraction * kDecodingShare;
+    } else if (event.stage == BatchEvent::Stage::separating && event.fraction > 0) {
+      item.progress = kDecodingShare + event.fraction * (1 - kDecodingShare);
+      item.seconds_left =
+          std::chrono::duration<double>(Clock::now() - separating_since_).count() * (1 / event.fraction - 1);
+    }
+  };
+  update({id}, change, event.kind != Kind::progress);
+}
+
+}  // namespace unbraid

@@ -1,0 +1,98 @@
+#include "app/engine/queue/saved_queue.h"
+
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "app/engine/project/document.h"
+#include "dsp/base/error.h"
+#include "dsp/os/atomic_file.h"
+
+namespace unbraid {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kQueueVersion = 1;
+constexpr std::int64_t kMaxQueueBytes = 256 << 20;
+/// In the order of QueueItem::State.
+constexpr std::array<std::string_view, 6> kStateNames{"waiting", "waiting", "done",
+                                                      "skipped", "failed",  "cancelled"};
+
+Json settings_to_json(const QueueSettings& settings) {
+  const BatchOptions& options = settings.options;
+  Json json{{"model", settings.model},
+            {"folder", path_to_json(options.folder)},
+            {"beside_source", options.beside_source},
+            {"overwrite", options.overwrite},
+            {"overlap", options.separation.overlap},
+            {"shifts", options.separation.shifts},
+            {"start", options.start},
+            {"output", Json::parse(to_json(options.output))}};
+  if (options.end) json["end"] = *options.end;
+  write_arrangement(options.arrangement, json);
+  return json;
+}
+
+QueueSettings settings_from_json(const Json& json) {
+  QueueSettings settings{json.at("model")};
+  BatchOptions& options = settings.options;
+  options.folder = path_from_json(json.at("folder"));
+  options.beside_source = json.at("beside_source");
+  options.overwrite = json.at("overwrite");
+  options.separation.overlap = json.at("overlap");
+  options.separation.shifts = json.at("shifts");
+  options.start = json.at("start");
+  if (json.contains("end")) options.end = json["end"].get<double>();
+  options.output = export_options_from_json(json.at("output").dump());
+  options.arrangement = read_arrangement(json);
+  return settings;
+}
+
+Json item_to_json(const QueueItem& item) {
+  Json json{{"file", path_to_json(item.input.file)}, {"state", kStateNames[static_cast<int>(item.state)]}};
+  if (!item.input.subfolder.empty()) json["subfolder"] = path_to_json(item.input.subfolder);
+  if (!item.message.empty()) json["message"] = item.message;
+  for (const std::filesystem::path& output : item.outputs) json["outputs"].push_back(path_to_json(output));
+  return json;
+}
+
+QueueItem item_from_json(const Json& json) {
+  QueueItem item{
+      .input = {path_from_json(json.at("file")), path_from_json(json.value("subfolder", Json("")))},
+      .message = json.value("message", "")};
+  const auto* const state = std::ranges::find(kStateNames, json.at("state").get<std::string>());
+  if (state != kStateNames.end()) item.state = static_cast<QueueItem::State>(state - kStateNames.begin());
+  for (const Json& output : json.value("outputs", Json::array()))
+    item.outputs.push_back(path_from_json(output));
+  return item;
+}
+
+}  // namespace
+
+SavedQueue load_queue(const std::filesystem::path& file) {
+  const Json document = read_document(file, "queue", kQueueVersion, kMaxQueueBytes);
+  try {
+    SavedQueue queue;
+    if (document.contains("settings")) queue.settings = settings_from_json(document["settings"]);
+    for (const Json& json : document.at("items")) {
+      QueueItem item = item_from_json(json);
+      item.id = queue.items.size() + 1;
+      queue.items.push_back(std::make_shared<QueueItem>(std::move(item)));
+    }
+    return queue;
+  } catch (const Error& error) {
+    throw file_error(file, error.what());
+  } catch (const Json::exception&) {
+    throw file_error(file, "is damaged: a field is missing or of the wrong type");
+  }
+}
+
+void save_queue(const std::filesystem::path& file, const SavedQueue& queue) {
+  Json document = new_document("queue", kQueueVersion);
+  if (queue.settings) document["settings"] = settings_to_json(*queue.settings);
+  Json& items = document["items"] = Json::array();
+  for (const auto& item : queue.items) items.push_back(item_to_json(*item));
+  write_file_atomically(file, document.dump(1, '\t', false, Json::error_handler_t::replace) + "\n");
+}
+
+}  // namespace unbraid

@@ -1,0 +1,199 @@
+#include "ui/editor_view.h"
+
+#include <QApplication>
+#include <QKeyEvent>
+#include <map>
+
+#include "ui/controls.h"
+#include "ui/fader.h"
+#include "ui/lane_header.h"
+#include "ui/overview.h"
+#include "ui/ruler.h"
+#include "ui/selection_bar.h"
+#include "ui/text_format.h"
+#include "ui/transport_bar.h"
+
+namespace unbraid {
+namespace {
+
+// The shares of the height that rows get.
+constexpr int kMixShare = 3;
+constexpr int kStemShare = 5;
+constexpr int kSpectrogramShare = 13;
+
+}  // namespace
+
+EditorView::EditorView() {
+  QLayout* const top = make_top();
+  row_layout_ = column({}, 0);
+  QWidget* const lanes = make_scrolling(row_layout_);
+  selection_bar_ = new SelectionBar(timeline_, actions_);
+  transport_ = new TransportBar(timeline_, actions_);
+  setLayout(column({top, lanes, selection_bar_, transport_}, 0));
+
+  connect(selection_bar_, &SelectionBar::edit_requested, this, &EditorView::edit_requested);
+  connect(selection_bar_, &SelectionBar::dragged_out, this,
+          [this](bool held) { emit dragged_out(*timeline_.selection(), held); });
+  connect(transport_, &TransportBar::speed_changed, this, &EditorView::speed_changed);
+  connect(transport_, &TransportBar::semitones_changed, this, &EditorView::semitones_changed);
+  connect(transport_, &TransportBar::gesture_ended, this, &EditorView::gesture_ended);
+  connect(&timeline_, &Timeline::view_changed, this, &EditorView::aim_pictures);
+  connect_view_commands();
+}
+
+QLayout* EditorView::make_top() {
+  preset_box_ = make_combo(tr("Mixer preset"));
+  preset_box_->setPlaceholderText(tr("Custom mix"));
+  preset_box_->setFocusPolicy(Qt::TabFocus);
+  preset_box_->setFixedWidth(140);
+  connect(preset_box_, &QComboBox::activated, this,
+          [this](int index) { emit preset_chosen(presets_[index].strips); });
+  QWidget* const corner = make_panel(
+      "bar-above",
+      row({preset_box_, Stretch{}, make_action_button(actions_.zoom_out, "tool"),
+           make_action_button(actions_.zoom_in, "tool"), make_action_button(actions_.zoom_fit, "tool")},
+          0, {16, 0, 10, 0}));
+  corner->setFixedWidth(kLaneHeaderWidth);
+  overview_ = new Overview(timeline_);
+  return row({corner, column({overview_, new Ruler(timeline_)}, 0)}, 0);
+}
+
+void EditorView::connect_view_commands() {
+  const auto on = [this](QAction* action, auto slot) {
+    connect(action, &QAction::triggered, this, [this, slot] {
+      if (!rows_.empty()) slot();
+    });
+  };
+  on(actions_.zoom_in, [this] { timeline_.zoom(2); });
+  on(actions_.zoom_out, [this] { timeline_.zoom(0.5); });
+  on(actions_.zoom_fit, [this] { timeline_.glide_to(timeline_.view().showing({0, timeline_.frames()})); });
+  on(actions_.zoom_selection, [this] {
+    const auto [start, end] = timeline_.selection()->range;
+    timeline_.glide_to(timeline_.view().showing({start - (end - start) / 4, end + (end - start) / 4}));
+  });
+  on(actions_.mute, [this] { rows_[current_].header->toggle_mute(); });
+  on(actions_.solo, [this] { rows_[current_].header->toggle_solo(); });
+  on(actions_.spectrogram, [this] { rows_[current_].header->toggle_spectral(); });
+  on(actions_.select_all,
+     [this] { timeline_.select(Selection{rows_[current_].lane->source().stem, {0, timeline_.frames()}}); });
+  on(actions_.select_from, [this] { select_in_current(timeline_.playhead(), std::nullopt); });
+  on(actions_.select_to, [this] { select_in_current(std::nullopt, timeline_.playhead()); });
+  on(actions_.deselect, [this] { timeline_.select({}); });
+}
+
+void EditorView::select_in_current(std::optional<Frame> start, std::optional<Frame> end) {
+  const std::string& stem = rows_[current_].lane->source().stem;
+  const Selection everything{stem, {0, timeline_.frames()}};
+  Selection next =
+      timeline_.selection() && timeline_.selection()->stem == stem ? *timeline_.selection() : everything;
+  next.range = {start.value_or(next.range.start), end.value_or(next.range.end)};
+  if (next.range.empty()) next.range = {start.value_or(0), end.value_or(timeline_.frames())};
+  timeline_.select(next);
+}
+
+void EditorView::set_lanes(const std::vector<LaneSource>& lanes) {
+  clear_layout(row_layout_);
+  rows_.clear();
+  timeline_.select({});
+  overview_->set_pictures(lanes.empty() ? nullptr : lanes.front().pictures);
+  stems_.clear();
+  for (const LaneSource& source : lanes) {
+    add_row(source);
+    if (!source.stem.empty()) stems_.push_back(source.stem);
+  }
+  selection_bar_->set_stems(stems_);
+  presets_ = mix_presets(stems_);
+  std::erase_if(presets_, [](const MixPreset& preset) { return preset.name == "no-vocals"; });  // is karaoke
+  presets_.insert(presets_.begin(), MixPreset{});
+  preset_box_->clear();
+  for (const MixPreset& preset : presets_) preset_box_->addItem(preset_label(preset));
+  if (rows_.empty()) return;
+  set_current(0);
+  aim_pictures();
+}
+
+void EditorView::add_row(const LaneSource& source) {
+  const auto index = static_cast<int>(rows_.size());
+  const std::string stem = source.stem;
+  const int share = stem.empty() ? kMixShare : kStemShare;
+  auto* const header = new LaneHeader(stem, source.index, actions_.original);
+  auto* const lane = new LaneView(timeline_, source);
+  rows_.push_back({header, lane});
+  row_layout_->addLayout(row({header, lane}, 0), share);
+  lane->show();  // now, not with the next layout, so that it can take the focus
+  connect(header, &LaneHeader::strip_changed, this,
+          [this, stem](const Strip& strip, bool gesture) { emit strip_changed(stem, strip, gesture); });
+  connect(header, &LaneHeader::gesture_ended, this, &EditorView::gesture_ended);
+  connect(header, &LaneHeader::dragged_out, this,
+          [this, stem](bool held) { emit dragged_out({stem, {0, timeline_.frames()}}, held); });
+  connect(header, &LaneHeader::spectral_toggled, this, [this, lane, index, share](bool spectral) {
+    lane->set_spectral(spectral);
+    row_layout_->setStretch(index, spectral ? kSpectrogramShare : share);
+    aim_pictures();
+  });
+  connect(lane, &LaneView::focused, this, [this, index] { set_current(index); });
+  connect(lane, &LaneView::selection_dragged_out, this,
+          [this] { emit dragged_out(*timeline_.selection(), true); });
+  connect(lane, &LaneView::menu_requested, this, [this](QPoint position) {
+    QMenu menu(this);
+    actions_.add_selection_commands(menu);
+    menu.addSeparator();
+    menu.addActions({actions_.select_all, actions_.zoom_selection, actions_.spectrogram});
+    menu.exec(position);
+  });
+}
+
+void EditorView::set_current(int index) {
+  if (index >= std::ssize(rows_)) return;
+  current_ = index;
+  for (int other = 0; other < std::ssize(rows_); ++other) rows_[other].header->set_current(other == index);
+  setFocusProxy(rows_[index].lane);
+}
+
+void EditorView::keyPressEvent(QKeyEvent* event) {
+  if (rows_.empty()) return event->ignore();
+  // Enter in a field comes here once the field has its value. Back in the lane, Space plays again.
+  if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) return setFocus();
+  if (event->key() != Qt::Key_Up && event->key() != Qt::Key_Down) return event->ignore();
+  const int step = event->key() == Qt::Key_Up ? -1 : 1;
+  rows_[std::clamp(current_ + step, 0, static_cast<int>(rows_.size()) - 1)].lane->setFocus();
+}
+
+void EditorView::aim_pictures() {
+  std::map<LanePictures*, std::vector<int>> spectral_lanes;
+  for (const Row& each : rows_) {
+    std::vector<int>& lanes = spectral_lanes[each.lane->source().pictures.get()];
+    if (each.lane->is_spectral()) lanes.push_back(each.lane->source().index);
+  }
+  for (auto& [pictures, lanes] : spectral_lanes)
+    pictures->look_at(rows_.front().lane->device_view(), std::move(lanes));
+}
+
+void EditorView::show_arrangement(const Arrangement& arrangement, bool original) {
+  for (const auto& [header, lane] : rows_) {
+    const Strip strip = arrangement.strip(lane->source().stem);
+    const bool heard =
+        lane->source().stem.empty() || (!original && arrangement.is_heard(lane->source().stem, stems_));
+    header->set_strip(strip, heard);
+    lane->set_heard(heard);
+    lane->set_edits(arrangement.edits);
+  }
+  const auto preset = std::ranges::find(presets_, arrangement.strips, &MixPreset::strips);
+  preset_box_->setCurrentIndex(preset == presets_.end() ? -1 : static_cast<int>(preset - presets_.begin()));
+  transport_->set_stretch(arrangement.speed, arrangement.semitones);
+}
+
+void EditorView::show_playback(bool playing, float master_peak, std::span<const float> stem_peaks,
+                               double seconds) {
+  transport_->set_playing(playing);
+  for (const auto& [header, lane] : rows_)
+    header->meter()->show_peak(lane->source().stem.empty() ? master_peak : stem_peaks[lane->source().index],
+                               seconds);
+}
+
+void EditorView::poll_pictures() {
+  overview_->poll();
+  for (const Row& each : rows_) each.lane->poll();
+}
+
+}  // namespace unbraid

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <QWidget>
+#include <span>
+
+#include "dsp/mix/presets.h"
+#include "ui/editor_actions.h"
+#include "ui/lane_view.h"
+
+class QBoxLayout;
+class QComboBox;
+
+namespace unbraid {
+
+class LaneHeader;
+class Overview;
+class SelectionBar;
+class TransportBar;
+
+/// The editor's page: a row for each lane under the overview and the ruler, then the selection and the
+/// transport. It keeps the view, the selection and the current lane; for the rest it only asks.
+class EditorView final : public QWidget {
+  Q_OBJECT
+
+ public:
+  EditorView();
+
+  Timeline& timeline() { return timeline_; }
+  const EditorActions& commands() const { return actions_; }
+
+  /// The mix first. With none, it lets go of the pictures.
+  void set_lanes(const std::vector<LaneSource>& lanes);
+  void show_arrangement(const Arrangement& arrangement, bool original);
+  /// Called for each frame of the display. The peaks are those of the `seconds` since the last call.
+  void show_playback(bool playing, float master_peak, std::span<const float> stem_peaks, double seconds);
+  /// Repaints the lanes whose pictures have changed.
+  void poll_pictures();
+
+ signals:
+  void strip_changed(const std::string& stem, const unbraid::Strip& strip, bool gesture);
+  void preset_chosen(const unbraid::Strips& strips);
+  void speed_changed(double speed);
+  void semitones_changed(double semitones);
+  void gesture_ended();
+  void edit_requested(const unbraid::Edit& edit);
+  /// By the pointer if it is `held`; otherwise to the clipboard.
+  void dragged_out(const unbraid::Selection& selection, bool held);
+
+ protected:
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  struct Row {
+    LaneHeader* header;
+    LaneView* lane;
+  };
+
+  QLayout* make_top();
+  void connect_view_commands();
+  void add_row(const LaneSource& source);
+  void set_current(int index);
+  void select_in_current(std::optional<Frame> start, std::optional<Frame> end);
+  void aim_pictures();
+
+  Timeline timeline_{this};
+  EditorActions actions_{this};
+  QComboBox* preset_box_ = nullptr;
+  std::vector<MixPreset> presets_;
+  Overview* overview_ = nullptr;
+  QBoxLayout* row_layout_;
+  std::vector<Row> rows_;
+  std::vector<std::string> stems_;
+  int current_ = 0;
+  SelectionBar* selection_bar_;
+  TransportBar* transport_;
+};
+
+}  // namespace unbraid

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QWidget>
+
+class QAction;
+class QButtonGroup;
+class QComboBox;
+class QLabel;
+class QProgressBar;
+
+namespace unbraid {
+
+enum class Page { editor, batch, models };
+
+/// The top of the window: the pages, the open song, how its separation stands, the model, and Export.
+class HeaderBar final : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit HeaderBar(QAction* export_song);
+
+  void show_page(Page page, bool with_song);
+  void set_song(const QString& title, const QString& details);
+  /// A `fraction` below 1 shows a bar. `role` colours the text.
+  void set_status(const QString& text, double fraction, const char* role);
+  void set_models(const QStringList& names, const QString& current);
+  void set_waiting_files(int count);
+
+ signals:
+  void page_chosen(unbraid::Page page);
+  void model_chosen(const QString& name);
+
+ private:
+  QButtonGroup* tabs_;
+  QWidget* song_tools_;
+  QLabel* title_;
+  QLabel* details_;
+  QLabel* status_;
+  QProgressBar* progress_;
+  QComboBox* model_;
+};
+
+}  // namespace unbraid

@@ -1,0 +1,131 @@
+#include "ui/lane_header.h"
+
+#include <QPainter>
+
+#include "ui/controls.h"
+#include "ui/drag_source.h"
+#include "ui/fader.h"
+#include "ui/text_format.h"
+#include "ui/theme.h"
+
+namespace unbraid {
+namespace {
+
+constexpr int kFaderStepsPerDb = 10;
+constexpr int kFaderTopDb = 12;
+constexpr int kPanSteps = 100;
+
+}  // namespace
+
+LaneHeader::LaneHeader(std::string stem, int index, QAction* original)
+    : stem_(std::move(stem)), index_(index) {
+  const QString name = stem_label(stem_);
+  setFixedWidth(kLaneHeaderWidth);
+  meter_ = new LevelMeter(tr("%1 level").arg(name));
+  QBoxLayout* const top = row({new ElidedLabel(name, "strong"), Stretch{}}, 4);
+  QBoxLayout* const rows = column({Stretch{}, top, Stretch{}}, 4);
+  if (stem_.empty()) {
+    top->addWidget(make_action_button(original, "compact"));
+  } else {
+    const auto add_switch = [&](const QString& letter, const char* role, const QString& title,
+                                bool Strip::* flag) {
+      QPushButton* const button = make_button(letter, role);
+      button->setCheckable(true);
+      button->setAccessibleName(title);
+      button->setToolTip(plain_tooltip(title));
+      connect(button, &QPushButton::clicked, this, [this, flag](bool on) {
+        strip_.*flag = on;
+        emit strip_changed(strip_, false);
+      });
+      top->addWidget(button);
+      return button;
+    };
+    mute_ = add_switch(tr("M", "mute"), "mute", tr("Mute %1").arg(name), &Strip::mute);
+    solo_ = add_switch(tr("S", "solo"), "solo", tr("Solo %1").arg(name), &Strip::solo);
+    rows->insertLayout(2, make_faders());
+  }
+  spectral_ = make_tool("spectrogram", tr("%1 spectrogram").arg(name), "small");
+  spectral_->setCheckable(true);
+  connect(spectral_, &QPushButton::toggled, this, &LaneHeader::spectral_toggled);
+  QPushButton* const handle = make_tool("drag", tr("Drag %1 out").arg(name), "small");
+  handle->setToolTip(tr("Drag to a DAW or a folder, or click to copy as a file"));
+  make_drag_source(handle, [this](bool held) { emit dragged_out(held); });
+  top->addSpacing(4);
+  top->addWidget(spectral_);
+  top->addWidget(handle);
+  setLayout(row({rows, meter_}, 8, {16, 5, 10, 6}));
+}
+
+QLayout* LaneHeader::make_faders() {
+  const QString name = stem_label(stem_);
+  const int bottom = static_cast<int>(kMinGainDb) * kFaderStepsPerDb;
+  gain_ = new Fader(tr("%1 gain").arg(name), bottom, kFaderTopDb * kFaderStepsPerDb, 0, bottom);
+  gain_->setSingleStep(kFaderStepsPerDb / 2);
+  gain_->setPageStep(3 * kFaderStepsPerDb);
+  gain_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+  gain_number_ = make_number(tr("%1 gain in dB").arg(name), kMinGainDb, kMaxGainDb, 1, tr(" dB"));
+  gain_number_->setSpecialValueText(tr("Off"));
+  gain_number_->setButtonSymbols(QAbstractSpinBox::NoButtons);
+  gain_number_->setAlignment(Qt::AlignCenter);
+  gain_number_->setFixedWidth(54);
+  set_role(gain_number_, "readout");
+  pan_ = new Fader(tr("%1 pan").arg(name), -kPanSteps, kPanSteps, 0, 0);
+  pan_->setSingleStep(5);
+  pan_->setFixedWidth(48);
+
+  const auto change = [this](float Strip::* value, double next, bool gesture) {
+    strip_.*value = static_cast<float>(next);
+    emit strip_changed(strip_, gesture);
+  };
+  connect(gain_, &QSlider::valueChanged, this,
+          [=](int steps) { change(&Strip::gain_db, steps / double{kFaderStepsPerDb}, true); });
+  connect(gain_number_, &QDoubleSpinBox::valueChanged, this,
+          [=](double db) { change(&Strip::gain_db, db, false); });
+  connect(pan_, &QSlider::valueChanged, this,
+          [=](int steps) { change(&Strip::pan, steps / double{kPanSteps}, true); });
+  for (Fader* const fader : {gain_, pan_}) {
+    fader->set_colour([this] { return heard_ ? theme().stem(stem_, index_) : theme().text_disabled; });
+    connect(fader, &QSlider::sliderReleased, this, &LaneHeader::gesture_ended);
+  }
+  QLabel* const left = make_label(tr("L", "left"), "caption");
+  QLabel* const right = make_label(tr("R", "right"), "caption");
+  return row({gain_, gain_number_, 4, left, pan_, right}, 0);
+}
+
+void LaneHeader::set_strip(const Strip& strip, bool heard) {
+  strip_ = strip;
+  if (std::exchange(heard_, heard) != heard) update();
+  if (stem_.empty()) return;
+  mute_->setChecked(strip.mute);
+  solo_->setChecked(strip.solo);
+  show_value(gain_, qRound(strip.gain_db * kFaderStepsPerDb));
+  show_value(gain_number_, double{strip.gain_db});
+  show_value(pan_, qRound(strip.pan * kPanSteps));
+}
+
+void LaneHeader::set_current(bool current) {
+  if (std::exchange(current_, current) != current) update();
+}
+
+void LaneHeader::toggle_mute() {
+  if (mute_ != nullptr) mute_->click();
+}
+
+void LaneHeader::toggle_solo() {
+  if (solo_ != nullptr) solo_->click();
+}
+
+void LaneHeader::toggle_spectral() {
+  spectral_->click();
+}
+
+void LaneHeader::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  const QColor colour = theme().stem(stem_, index_);
+  painter.fillRect(rect(), current_ ? blend(theme().panel, colour, 0.08) : theme().panel);
+  painter.fillRect(0, 0, 4, height(), heard_ ? colour : blend(theme().panel, colour, 0.3));
+  painter.fillRect(0, height() - 1, width(), 1, theme().border);
+  painter.fillRect(width() - 1, 0, 1, height(), theme().border);
+}
+
+}  // namespace unbraid

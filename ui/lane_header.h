@@ -1,0 +1,64 @@
+#pragma once
+
+#include <QWidget>
+
+#include "dsp/mix/arrangement.h"
+
+class QAction;
+class QDoubleSpinBox;
+class QPushButton;
+
+namespace unbraid {
+
+class Fader;
+class LevelMeter;
+
+constexpr int kLaneHeaderWidth = 264;
+
+/// The controls beside a lane: a stem's mixer strip, or for the mix, the switch to the original.
+class LaneHeader final : public QWidget {
+  Q_OBJECT
+
+ public:
+  /// An empty `stem` is the mix, which shows `original`.
+  LaneHeader(std::string stem, int index, QAction* original);
+
+  void set_strip(const Strip& strip, bool heard);
+  /// Whether the keys act on this lane.
+  void set_current(bool current);
+  LevelMeter* meter() const { return meter_; }
+
+  // As if their buttons were clicked. The mix has no mute or solo.
+  void toggle_mute();
+  void toggle_solo();
+  void toggle_spectral();
+
+ signals:
+  /// `gesture` is true for each step of a drag, or of a run of keys.
+  void strip_changed(const unbraid::Strip& strip, bool gesture);
+  void gesture_ended();
+  void spectral_toggled(bool spectral);
+  /// By the pointer if it is `held`; otherwise the button was clicked.
+  void dragged_out(bool held);
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+
+ private:
+  QLayout* make_faders();
+
+  std::string stem_;
+  int index_;
+  Strip strip_;
+  bool heard_ = true;
+  bool current_ = false;
+  QPushButton* mute_ = nullptr;
+  QPushButton* solo_ = nullptr;
+  QPushButton* spectral_;
+  Fader* gain_ = nullptr;
+  QDoubleSpinBox* gain_number_ = nullptr;
+  Fader* pan_ = nullptr;
+  LevelMeter* meter_;
+};
+
+}  // namespace unbraid

@@ -1,0 +1,86 @@
+#include "ui/text_format.h"
+
+#include <QCoreApplication>
+#include <QDir>
+#include <QFile>
+#include <QLocale>
+#include <QRegularExpression>
+#include <array>
+#include <cmath>
+
+namespace unbraid {
+
+QString to_qt(std::string_view utf8) {
+  return QString::fromUtf8(utf8.data(), std::ssize(utf8));
+}
+
+QString path_text(const std::filesystem::path& path) {
+  return QFile::decodeName(path.c_str());
+}
+
+std::filesystem::path to_path(const QString& text) {
+  return QFile::encodeName(text).toStdString();
+}
+
+QString short_path_text(const std::filesystem::path& path) {
+  const QString text = path_text(path);
+  const QString home = QDir::homePath();
+  return (text + '/').startsWith(home + '/') ? '~' + text.mid(home.size()) : text;
+}
+
+QString clock_text(double seconds, int decimals) {
+  const std::int64_t per_second = std::llround(std::pow(10, decimals));
+  const std::int64_t ticks = std::llround(std::max(seconds, 0.0) * static_cast<double>(per_second));
+  const std::int64_t whole = ticks / per_second;
+  const auto padded = [](std::int64_t value, int digits) {
+    return QString::number(value).rightJustified(digits, '0');
+  };
+  const QString minutes =
+      whole < 3600 ? padded(whole / 60, 1) : padded(whole / 3600, 1) + ':' + padded(whole / 60 % 60, 2);
+  return minutes + ':' + padded(whole % 60, 2) +
+         (decimals > 0 ? '.' + padded(ticks % per_second, decimals) : QString());
+}
+
+std::optional<double> parse_clock(const QString& text) {
+  static const QRegularExpression pattern(R"(^(\d{1,4}:){0,2}(\d{1,6}([.,]\d*)?|[.,]\d+)$)");
+  if (!pattern.match(text.trimmed()).hasMatch()) return std::nullopt;
+  double seconds = 0;
+  for (const QString& part : text.trimmed().replace(',', '.').split(':'))
+    seconds = seconds * 60 + part.toDouble();
+  return seconds;
+}
+
+QString duration_text(double seconds) {
+  const auto minutes = static_cast<int>(std::lround(seconds / 60));
+  if (seconds < 90)
+    return QCoreApplication::translate("Duration", "%1 s").arg(std::max(1L, std::lround(seconds)));
+  if (minutes < 90) return QCoreApplication::translate("Duration", "%1 min").arg(minutes);
+  return QCoreApplication::translate("Duration", "%1 h %2 min").arg(minutes / 60).arg(minutes % 60);
+}
+
+QString bytes_text(std::int64_t bytes) {
+  return QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
+}
+
+QString stem_label(std::string_view stem) {
+  static constexpr std::array kUsual{QT_TRANSLATE_NOOP("Stem", "Mix"),    QT_TRANSLATE_NOOP("Stem", "Drums"),
+                                     QT_TRANSLATE_NOOP("Stem", "Bass"),   QT_TRANSLATE_NOOP("Stem", "Other"),
+                                     QT_TRANSLATE_NOOP("Stem", "Vocals"), QT_TRANSLATE_NOOP("Stem", "Guitar"),
+                                     QT_TRANSLATE_NOOP("Stem", "Piano")};
+  return QCoreApplication::translate("Stem", stem.empty() ? kUsual[0] : stem_title(stem).c_str());
+}
+
+QString preset_label(const MixPreset& preset) {
+  if (preset.strips.empty()) return QCoreApplication::translate("Preset", "Full mix");
+  if (preset.name == "karaoke") return QCoreApplication::translate("Preset", "Karaoke");
+  if (preset.name == "acapella") return QCoreApplication::translate("Preset", "A cappella");
+  if (preset.name == "guide-vocal") return QCoreApplication::translate("Preset", "Guide vocal");
+  return QCoreApplication::translate("Preset", "Minus %1")
+      .arg(stem_label(preset.strips.begin()->first).toLower());
+}
+
+QString plain_tooltip(const QString& text) {
+  return "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
+
+}  // namespace unbraid

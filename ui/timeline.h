@@ -1,0 +1,91 @@
+#pragma once
+
+#include <QObject>
+#include <QVariantAnimation>
+#include <optional>
+#include <vector>
+
+#include "dsp/mix/arrangement.h"
+#include "dsp/view/viewport.h"
+
+class QPainter;
+class QWheelEvent;
+
+namespace unbraid {
+
+/// A stretch of the song whose stems are not final.
+struct Unfinished {
+  FrameRange range;
+  bool previewed = false;
+
+  bool operator==(const Unfinished&) const = default;
+};
+
+/// What the overview, the ruler and the lanes have in common. Its viewport is in the lanes' logical pixels.
+class Timeline final : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit Timeline(QObject* parent);
+
+  /// Starts again, showing all of a new song.
+  void reset(int rate, Frame frames);
+
+  int rate() const { return rate_; }
+  Frame frames() const { return view_.song_frames(); }
+  double seconds_of(Frame frame) const { return static_cast<double>(frame) / rate_; }
+  /// Kept within the song.
+  Frame frame_of(double seconds) const;
+
+  const Viewport& view() const { return view_; }
+  void set_view(const Viewport& view);
+  void glide_to(const Viewport& view);
+  /// About `x`, or by default about the playhead if that can be seen.
+  void zoom(double factor, std::optional<double> x = std::nullopt);
+  /// Zooms, or scrolls if the wheel turns sideways or Shift is held.
+  void turn_wheel(const QWheelEvent& event);
+
+  Frame playhead() const { return playhead_; }
+  /// With `follow`, the view turns the page if the playhead leaves it.
+  void set_playhead(Frame frame, bool follow);
+  void reveal(Frame frame);
+  void draw_playhead(QPainter& painter, double x, double height) const;
+
+  const std::optional<Selection>& selection() const { return selection_; }
+  /// One that is empty is none.
+  void select(std::optional<Selection> selection);
+
+  const std::optional<FrameRange>& loop() const { return loop_; }
+  bool looping() const { return looping_; }
+  void set_loop(std::optional<FrameRange> loop, bool looping);
+
+  const std::vector<Unfinished>& unfinished() const { return unfinished_; }
+  void set_unfinished(std::vector<Unfinished> unfinished);
+
+ signals:
+  void view_changed();
+  /// Anything that is drawn, but for the playhead.
+  void changed();
+  void playhead_moved(unbraid::Frame from, unbraid::Frame to);
+  void selection_changed();
+
+  // Requests from the views.
+  void seek_requested(unbraid::Frame frame);
+  void loop_requested(unbraid::FrameRange range);
+
+ private:
+  void show_view(const Viewport& view);
+
+  int rate_ = 44100;
+  Viewport view_;
+  Viewport glide_start_;
+  Viewport glide_end_;
+  QVariantAnimation glide_;
+  Frame playhead_ = 0;
+  std::optional<Selection> selection_;
+  std::optional<FrameRange> loop_;
+  bool looping_ = false;
+  std::vector<Unfinished> unfinished_;
+};
+
+}  // namespace unbraid
