@@ -13,4 +13,4 @@ unbraid_defaults(unbraid)
 # Nothing here is hot, and optimising CLI11 is slow.
 target_compile_options(unbraid PRIVATE -O0)
 target_link_libraries(unbraid PRIVATE
-  unbraid::batch unbraid::import unbraid::score CLI11::CLI11 nlohmann_json::nlohmann_json)
+  unbraid::batch unbraid::import unbraid::project unbraid::score CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -87,10 +87,7 @@ ObtainedModel EngineOptions::obtain(const Invocation& call) const {
   refuse_demucs_model(store, request.name);
   const std::string name = request.name.empty() ? std::string(kDefaultModel) : request.name;
   ObtainedModel obtained = obtain_model(store, request, fetch_options(call, name, offline));
-  if (!obtained.notice.empty()) {
-    call.output.event(json_event("notice").text("message", obtained.notice));
-    call.output.problem(obtained.notice);
-  }
+  if (!obtained.notice.empty()) call.output.notice(obtained.notice);
   call.output.detail(
       concat("Model ", obtained.model.name, " (", join(obtained.model.network->info().stems, ", "), "), ",
              name_of(obtained.model.precision), " precision, ", counted(thread_count(), "thread")));

@@ -73,7 +73,7 @@ int models_command(const Invocation& call) {
     }
   } else if (action == "add" && (operands.size() == 1 || (operands.size() == 2 && name.empty()))) {
     const AddedModel added = add_model(store, operands[0], config, operands.size() == 2 ? operands[1] : name);
-    if (!added.notice.empty()) call.output.problem(added.notice);
+    if (!added.notice.empty()) call.output.notice(added.notice);
     report_installed(store, added.name, call.output);
   } else if (action == "remove" && !operands.empty()) {
     for (const std::string& model : operands) {

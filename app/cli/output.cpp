@@ -65,6 +65,11 @@ void Output::problem(std::string_view line) {
   say(concat("unbraid: ", line));
 }
 
+void Output::notice(std::string_view line) {
+  event(json_event("notice").text("message", line));
+  problem(line);
+}
+
 void Output::status(std::string_view line) {
   if (!quiet_) say(line);
 }

@@ -45,6 +45,8 @@ class Output {
 
   /// An error or a warning, which `--quiet` does not hide.
   void problem(std::string_view line);
+  /// A warning about the run as a whole, which is an event too.
+  void notice(std::string_view line);
   void status(std::string_view line);
   /// Only with `--verbose`.
   void detail(std::string_view line);

@@ -4,6 +4,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/separate_options.h"
 #include "app/engine/batch/model_pin.h"
+#include "app/engine/export/error_names.h"
+#include "app/engine/project/project.h"
 #include "dsp/base/text.h"
 #include "dsp/mix/presets.h"
 #include "dsp/os/file_status.h"
@@ -11,42 +13,105 @@
 namespace unbraid::cli {
 namespace {
 
+namespace fs = std::filesystem;
+
 /// One run of the command: a batch of the songs, and then one for each project.
 class SeparateRun {
  public:
-  SeparateRun(const Invocation& call, const SeparateOptions& options)
-      : call_(call), options_(options), pool_(options.engine.thread_count()) {}
+  SeparateRun(const Invocation& call, SeparateOptions options)
+      : call_(call), options_(std::move(options)), pool_(options_.engine.thread_count()) {}
 
-  void split_songs(const std::vector<std::filesystem::path>& paths) {
-    const std::vector<Input> inputs = find_inputs(paths, call_.stop);
+  int run() {
     if (!options_.batch.beside_source) check_writable_folder(options_.batch.folder);
-    EngineOptions engine = options_.engine;
-    if (!engine.model.name.empty() || !engine.model.config.empty())
-      return run(inputs, options_.batch, load_model(engine));
-
-    // Nothing is downloaded for the sake of inputs that cannot be read.
-    if (std::ranges::none_of(inputs, has_audio_stream, &Input::file)) {
-      return run(inputs, options_.batch, load_builtin_model());
+    std::vector<fs::path> paths;
+    std::vector<std::pair<fs::path, Project>> projects;
+    std::size_t projects_seen = 0;
+    for (const fs::path& path : options_.inputs) {
+      if (!is_project_file(path)) {
+        paths.push_back(path);
+      } else if (options_.batch.shard.takes(projects_seen++)) {
+        attempt(path, [&] { projects.emplace_back(path, load_project(path)); });
+      }
     }
-    const ModelPin pin(paths, options_.batch);
-    engine.model.name = pin.model().value_or("");
-    if (engine.model.name == kBuiltinModel) {
-      fallback_ = concat("An unfinished run began with ", kBuiltinModel,
-                         ", so this one kept to it; for better stems, use -n ", kDefaultModel, '.');
+    const std::vector<Input> songs = find_inputs(paths, call_.stop);
+    if (!projects.empty()) {
+      for (const Input& song : songs) options_.batch.other_inputs.push_back(song.file);
+      for (const auto& [file, project] : projects) options_.batch.other_inputs.push_back(project.source);
     }
-    const Model model = load_model(engine);
-    run(inputs, options_.batch, model, [&] { pin.set(model.name); });
-    if (!options_.dry_run && total_.end == BatchSummary::End::finished) pin.clear();
-  }
 
-  bool has_stopped() const { return total_.end != BatchSummary::End::finished; }
-
-  int finish() {
+    if (!songs.empty()) split_songs(paths, songs);
+    for (const auto& project : projects) {
+      if (has_stopped()) {
+        ++total_.left;
+      } else {
+        attempt(project.first, [&] { render_project(project.first, project.second); });
+      }
+    }
     if (!options_.dry_run) show_summary(total_, model_name_, fallback_, stopwatch_.seconds(), call_.output);
     return total_.failed > 0 || has_stopped() ? kExitFailure : kExitSuccess;
   }
 
  private:
+  bool has_stopped() const { return total_.end != BatchSummary::End::finished; }
+
+  /// A project that cannot be read, or whose model cannot be had, fails alone.
+  void attempt(const fs::path& project, FunctionRef<void()> step) {
+    try {
+      step();
+    } catch (const Error& error) {
+      if (error.kind() == Error::Kind::cancelled || error.kind() == Error::Kind::disk_full) throw;
+      const std::string message = naming_once(project, error.what());
+      call_.output.event(json_event("failed").text("input", project.string()).text("message", message));
+      call_.output.problem(message);
+      ++total_.failed;
+    }
+  }
+
+  void split_songs(std::span<const fs::path> paths, std::span<const Input> songs) {
+    EngineOptions engine = options_.engine;
+    if (!engine.model.name.empty() || !engine.model.config.empty()) {
+      return run_batch_of(songs, options_.batch, load_model(engine));
+    }
+    // Nothing is downloaded for the sake of inputs that cannot be read.
+    if (std::ranges::none_of(songs, has_audio_stream, &Input::file)) {
+      return run_batch_of(songs, options_.batch, load_builtin_model());
+    }
+    const ModelPin pin(paths, options_.batch);
+    engine.model.name = pin.model().value_or("");
+    if (engine.model.name == kBuiltinModel) {
+      fallback_ = concat("An unfinished run had fallen back to ", kBuiltinModel,
+                         ", so this one kept to it; for better stems, use -n ", kDefaultModel, '.');
+    }
+    const Model model = load_model(engine);
+    run_batch_of(songs, options_.batch, model, [&] { pin.set(model.name); });
+    if (!options_.dry_run && !has_stopped()) pin.clear();
+  }
+
+  /// As the editor plays it, but for what the options say otherwise.
+  void render_project(const fs::path& file, const Project& project) {
+    EngineOptions engine = options_.engine;
+    const bool own_model = engine.model.name.empty();
+    if (own_model) engine.model.name = project.model;
+    const Model model = load_model(engine);
+    if (own_model && !model.hash.empty() && !project.model_hash.empty() && model.hash != project.model_hash) {
+      call_.output.notice(
+          concat(file.string(), ": ", model.name, " has changed since the project was saved"));
+    }
+
+    BatchOptions batch = options_.batch;
+    batch.shard = {};
+    batch.arrangement = project.arrangement;
+    if (const double speed = options_.batch.arrangement.speed; speed != 1) batch.arrangement.speed = speed;
+    if (const double pitch = options_.batch.arrangement.semitones; pitch != 0)
+      batch.arrangement.semitones = pitch;
+    const ExportOptions& output = batch.output;
+    const bool wants_stems = options_.all_stems || !output.stems.empty() || !output.two_stems.empty() ||
+                             output.format == AudioFormat::stem;
+    if (!wants_stems) batch.output.mix_title = "Mix";
+    const Input song{.file = project.source, .track = file.stem(), .audio_hash = project.source_hash};
+    run_batch_of({&song, 1}, batch, model);
+  }
+
   Model load_model(const EngineOptions& engine) {
     if (const auto download = options_.dry_run ? engine.pending_download() : std::nullopt) {
       call_.output.status(
@@ -62,8 +127,8 @@ class SeparateRun {
     return std::move(obtained.model);
   }
 
-  void run(std::span<const Input> inputs, BatchOptions batch, const Model& model,
-           const std::function<void()>& on_start = {}) {
+  void run_batch_of(std::span<const Input> inputs, BatchOptions batch, const Model& model,
+                    const std::function<void()>& on_start = {}) {
     if (!options_.mix.empty()) {
       MixPreset mix = parse_mix(options_.mix, model.network->info().stems);
       batch.output.mix_title = std::move(mix.title);
@@ -73,10 +138,7 @@ class SeparateRun {
     const Plan plan = plan_batch(inputs, batch, model, call_.stop);
     BatchReport report(plan, call_.output);
     report.show_plan(options_.dry_run);
-    if (const std::optional<std::string> warning = check_space(plan)) {
-      call_.output.event(json_event("notice").text("message", *warning));
-      call_.output.problem(*warning);
-    }
+    if (const std::optional<std::string> warning = check_space(plan)) call_.output.notice(*warning);
     if (options_.dry_run) {
       total_.failed += static_cast<int>(std::ranges::count(plan.jobs, Job::State::failed, &Job::state));
       return;
@@ -89,7 +151,7 @@ class SeparateRun {
   }
 
   const Invocation& call_;
-  const SeparateOptions& options_;
+  SeparateOptions options_;
   Stopwatch stopwatch_;
   ThreadPool pool_;
   BatchSummary total_;
@@ -100,11 +162,8 @@ class SeparateRun {
 }  // namespace
 
 int separate_command(const Invocation& call) {
-  const std::optional<SeparateOptions> options = parse_separate_options(call);
-  if (!options) return kExitSuccess;
-  SeparateRun run(call, *options);
-  run.split_songs(options->inputs);
-  return run.finish();
+  std::optional<SeparateOptions> options = parse_separate_options(call);
+  return options ? SeparateRun(call, *std::move(options)).run() : kExitSuccess;
 }
 
 }  // namespace unbraid::cli

@@ -6,6 +6,7 @@
 #include "app/engine/batch/fingerprint.h"
 #include "app/engine/batch/job_names.h"
 #include "app/engine/batch/name_claim.h"
+#include "app/engine/export/error_names.h"
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
 #include "model/separation/separator.h"
@@ -56,9 +57,9 @@ class BatchRun {
           break;
         }
         if (error.kind() == Error::Kind::disk_full) summary.end = BatchSummary::End::disk_full;
-        outcome.message = naming_input(job, error.what());
+        outcome.message = naming_once(job.input.file, error.what());
       } catch (const std::bad_alloc&) {
-        outcome.message = naming_input(job, "there is not enough memory");
+        outcome.message = naming_once(job.input.file, "there is not enough memory");
       }
       ++(outcome.kind == Kind::done      ? summary.done
          : outcome.kind == Kind::skipped ? summary.skipped
@@ -75,11 +76,6 @@ class BatchRun {
     std::vector<fs::path> all;
     std::vector<fs::path> to_write;
   };
-
-  static std::string naming_input(const Job& job, std::string_view message) {
-    const std::string name = file_error(job.input.file, "").what();
-    return concat(message.starts_with(name) ? "" : name, message);
-  }
 
   void report(BatchEvent event) const {
     event.job = index_;
@@ -107,6 +103,9 @@ class BatchRun {
     report_notices(decoded.notices);
     const Profile profile = scan_profile(*decoded.audio, workers_.stop);
     memo.remember(profile.hash);
+    if (!job.input.audio_hash.empty() && job.input.audio_hash != profile.hash) {
+      report_notices({"this is not the audio that the project was made with, so its edits may not fit"});
+    }
 
     const std::string fingerprint = job_fingerprint(settings_, profile.hash);
     Origin origin{file, decoded.format, read_tags(file), plan_.model.name};

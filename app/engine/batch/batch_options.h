@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 #include "app/engine/export/export_options.h"
 #include "dsp/mix/arrangement.h"
@@ -24,6 +25,8 @@ struct BatchOptions {
   bool beside_source = false;
   /// Writes every job afresh, over whatever has its names. No input is replaced even so.
   bool overwrite = false;
+  /// Files to treat as inputs in that respect, such as those of another batch in the same run.
+  std::vector<std::filesystem::path> other_inputs;
   Shard shard;
 
   SeparationSettings separation;

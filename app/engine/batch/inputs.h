@@ -15,6 +15,10 @@ struct Input {
   /// If not empty, the job fails with this: the path is a folder that cannot be read, or has no audio.
   std::string error;
 
+  // Of a project's song.
+  std::string track;       // the name of the outputs, in place of the file's
+  std::string audio_hash;  // what the project was made with; other audio gets a notice
+
   bool operator==(const Input&) const = default;
 };
 

@@ -9,6 +9,7 @@ JobNames::JobNames(const Plan& plan, const Input& input, Origin origin)
       folder_(plan.options.beside_source ? input.file.parent_path()
                                          : plan.options.folder / plan.model.name / input.subfolder),
       origin_(std::move(origin)) {
+  origin_.track = input.track;
   origin_.tags.cover.reset();  // a plan holds the names of a whole library
 }
 

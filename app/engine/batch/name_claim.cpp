@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "app/engine/batch/fingerprint.h"
-#include "app/engine/export/reporting_as.h"
+#include "app/engine/export/error_names.h"
 #include "dsp/base/content_hash.h"
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"

@@ -205,6 +205,9 @@ Plan plan_batch(std::span<const Input> inputs, const BatchOptions& options, cons
                 const std::stop_token& stop) {
   options.validate();
   Plan plan{options, model};
+  for (const fs::path& file : options.other_inputs) {
+    if (const std::optional<FileId> id = file_id(file)) plan.inputs.insert(*id);
+  }
   Planner planner(plan, stop);
   for (std::size_t index = 0; index < inputs.size(); ++index)
     planner.add(inputs[index], options.shard.takes(index));

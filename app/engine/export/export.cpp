@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "app/engine/export/block_pump.h"
+#include "app/engine/export/error_names.h"
 #include "app/engine/export/output_form.h"
 #include "app/engine/export/rendered_parts.h"
-#include "app/engine/export/reporting_as.h"
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
 #include "dsp/os/atomic_file.h"

@@ -24,6 +24,7 @@ struct Origin {
   SourceFormat format;
   Tags tags;
   std::string model;
+  std::string track;  // for {track}; by default, the file's name
 };
 
 /// The paths of an export's files inside its folder, one for each of export_parts(). It touches no file, so

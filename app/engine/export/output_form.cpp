@@ -24,7 +24,7 @@ NameValues name_values(const Origin& origin) {
     const std::string text = origin.tags.text(name);
     return text.find_first_not_of(' ') == std::string::npos ? otherwise : text;
   };
-  const std::string track = track_name(origin.file);
+  const std::string track = origin.track.empty() ? track_name(origin.file) : origin.track;
   const std::string extension = origin.file.extension().string();
   const std::string artist = tag("ARTIST", "Unknown Artist");
   return {{NameField::track, track},

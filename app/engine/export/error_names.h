@@ -8,6 +8,12 @@
 
 namespace unbraid {
 
+/// `message` with the name of `file` in front, unless it is there already.
+inline std::string naming_once(const std::filesystem::path& file, std::string_view message) {
+  const bool named = message.starts_with(file_error(file, "").what());
+  return named ? std::string(message) : file_error(file, message).what();
+}
+
 /// Runs `work`. A failure that names `hidden`, a file that the user knows nothing of, names `shown` instead.
 template <class Work>
 auto reporting_as(const std::filesystem::path& shown, const std::filesystem::path& hidden, const Work& work) {
