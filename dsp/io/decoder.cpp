@@ -75,11 +75,17 @@ class StreamDecoder {
     }
   }
 
-  void decode(const AVPacket& packet) {
-    std::size_t size = 0;
-    const std::uint8_t* const skip = av_packet_get_side_data(&packet, AV_PKT_DATA_SKIP_SAMPLES, &size);
-    if (!spooler_ && size >= 4) priming_ = AV_RL32(skip);
+  void decode(AVPacket& packet) {
     const Frame before = spooler_ ? spooler_->frames() : 0;
+    // Two counts of frames: to drop from the packet's start, and from its end.
+    std::size_t size = 0;
+    std::uint8_t* const skip = av_packet_get_side_data(&packet, AV_PKT_DATA_SKIP_SAMPLES, &size);
+    if (size >= 8) {
+      if (!spooler_) priming_ = AV_RL32(skip);
+      // FFmpeg drops too much from Vorbis that fits one page, so that end is left to trailing_padding().
+      const Frame left = ogg_vorbis_length(input_, stream_) - before;
+      if (left > 0 && left <= FrameSpooler::kMaxTrim) AV_WL32(skip + 4, 0);
+    }
     const bool failed = avcodec_send_packet(codec_.get(), &packet) < 0 || !receive_frames();
     if (failed && spooler_ && spooler_->frames() == before) {
       const Frame frames = av_rescale_q(packet.duration, stream_.time_base, {1, spooler_->rate()});

@@ -89,6 +89,9 @@ class LossyWriter final : public AudioWriter {
     av_dict_set(&options, "id3v2_version", "0", 0);
     // An MP4 edit list that counts in samples can mark the end exactly.
     av_dict_set_int(&options, "movie_timescale", setup_.shape.rate, 0);
+    // FFmpeg misreads the length of Ogg Vorbis that fits one page.
+    av_dict_set_int(&options, "page_duration",
+                    std::clamp(std::llround(setup_.shape.seconds() * 250'000), 1LL, 1'000'000LL), 0);
     const int status = avformat_write_header(output_.get(), &options);
     av_dict_free(&options);
     check(status);
@@ -99,7 +102,7 @@ class LossyWriter final : public AudioWriter {
     setup_.workers.for_each(std::ssize(encoders_),
                             [&](Index index, int) { step(encoders_[index], static_cast<int>(index)); });
     const AVRational time_base{1, setup_.shape.rate};
-    const Frame offset = picture_ ? av_rescale_q(picture_->audio_start(), {1, AV_TIME_BASE}, time_base) : 0;
+    const Frame offset = audio_offset();
     for (std::size_t number = 0; number < encoders_.front().packets().size(); ++number) {
       for (int index = 0; index < std::ssize(encoders_); ++index) {
         AVPacket& packet = *encoders_[index].packets().at(number);
@@ -111,6 +114,15 @@ class LossyWriter final : public AudioWriter {
       }
     }
     for (StreamEncoder& encoder : encoders_) encoder.packets().clear();
+  }
+
+  /// Where the audio starts among the picture's timestamps.
+  Frame audio_offset() const {
+    if (!picture_) return 0;
+    // Before FFmpeg 6, the Matroska muxer made room for Opus's delay by making the picture late.
+    const bool adds_delay = LIBAVFORMAT_VERSION_MAJOR < 60 && setup_.encoding.format == AudioFormat::opus;
+    return av_rescale(picture_->audio_start(), setup_.shape.rate, AV_TIME_BASE) +
+           (adds_delay ? encoders_.front().codec().initial_padding : 0);
   }
 
   void copy_picture(std::optional<std::int64_t> until) {

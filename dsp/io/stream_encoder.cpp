@@ -1,6 +1,7 @@
 #include "dsp/io/stream_encoder.h"
 
 extern "C" {
+#include <libavutil/intreadwrite.h>
 #include <libavutil/opt.h>
 }
 
@@ -83,6 +84,14 @@ void StreamEncoder::encode(ConstAudioView audio) {
 void StreamEncoder::flush() {
   if (waiting_frames_ > 0) send_waiting();
   send(nullptr);
+  if (codec_->codec_id != AV_CODEC_ID_MP3 || packets_.empty()) return;
+  // The muxer takes the padding from the last packet, and FFmpeg counts only what lies within that one.
+  AVPacket& last = *packets_.back();
+  av_packet_free_side_data(&last);
+  constexpr std::size_t kSkipBytes = 10;
+  std::uint8_t* const skip = av_packet_new_side_data(&last, AV_PKT_DATA_SKIP_SAMPLES, kSkipBytes);
+  if (skip == nullptr) throw std::bad_alloc();
+  AV_WL32(skip + 4, received_ * codec_->frame_size - codec_->initial_padding - sent_);
 }
 
 void StreamEncoder::send_waiting() {
@@ -109,6 +118,7 @@ void StreamEncoder::send(const AVFrame* frame) {
     const int status = avcodec_receive_packet(codec_.get(), packet.get());
     if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) return;
     check_encoded(status);
+    ++received_;
     packets_.push_back(std::move(packet));
   }
 }

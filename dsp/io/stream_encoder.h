@@ -30,6 +30,7 @@ class StreamEncoder {
   AudioBuffer waiting_;  // one of the codec's frames
   Frame waiting_frames_ = 0;
   Frame sent_ = 0;
+  std::int64_t received_ = 0;  // packets
   std::vector<ffmpeg::Owned<AVPacket>> packets_;
 };
 

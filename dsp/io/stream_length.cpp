@@ -23,13 +23,14 @@ Frame duration_in_frames(const AVStream& stream, int rate) {
   return stream.duration > 0 ? av_rescale_q(stream.duration, stream.time_base, {1, rate}) : 0;
 }
 
-/// An edit list is often rounded up to whole milliseconds, while the media's own length is exact.
+/// An edit list is often in milliseconds, while the media's own length is exact. The media's length is
+/// therefore taken unless the edit really cuts it.
 Frame mp4_length(const ffmpeg::Demuxer& input, const AVStream& stream, int rate, Frame priming) {
   const Frame edited = duration_in_frames(stream, rate);
   const ffmpeg::Demuxer unedited(input.file().path(), true);
   if (stream.index >= std::ssize(unedited.streams())) return edited;
   const Frame media = duration_in_frames(*unedited.streams()[stream.index], rate) - priming;
-  return media > 0 ? std::min(media, edited) : edited;
+  return media - edited < rate / 500 ? media : edited;
 }
 
 /// FFmpeg sizes a cut-off WAV by what is there, so the header is read here.
@@ -71,15 +72,22 @@ std::optional<double> stated_seconds(const ffmpeg::Demuxer& input, const AVStrea
   return static_cast<double>(end) / AV_TIME_BASE - start * av_q2d(stream.time_base);
 }
 
+Frame ogg_vorbis_length(const ffmpeg::Demuxer& input, const AVStream& stream) {
+  const bool vorbis = stream.codecpar->codec_id == AV_CODEC_ID_VORBIS && input.container() == "ogg";
+  return vorbis ? duration_in_frames(stream, stream.codecpar->sample_rate) : 0;
+}
+
 Frame trailing_padding(const ffmpeg::Demuxer& input, const AVStream& stream, const AudioShape& decoded,
                        Frame priming, Frame limit) {
-  if (stream.codecpar->codec_id != AV_CODEC_ID_AAC || input.container() != "mov") return 0;
   // A tag may have been copied from another file, so a length that is far off is not believed.
   const auto is_plausible = [&](Frame length) {
     return length > 0 && length <= decoded.frames && decoded.frames - length <= limit;
   };
-  Frame length = itunes_length(input);
-  if (!is_plausible(length)) length = mp4_length(input, stream, decoded.rate, priming);
+  Frame length = ogg_vorbis_length(input, stream);
+  if (stream.codecpar->codec_id == AV_CODEC_ID_AAC && input.container() == "mov") {
+    length = itunes_length(input);
+    if (!is_plausible(length)) length = mp4_length(input, stream, decoded.rate, priming);
+  }
   return is_plausible(length) ? decoded.frames - length : 0;
 }
 

@@ -108,6 +108,7 @@ bool tag_wav(TagLibStream& stream, const Tags& tags) {
     tag_rf64(stream, tags);
     return true;
   }
+  stream.seek(0, TagLib::IOStream::Beginning);
   TagLib::RIFF::WAV::File file(&stream, false);
   fill_id3(*file.ID3v2Tag(), tags);
   TagLib::Tag::duplicate(file.ID3v2Tag(), file.InfoTag());

@@ -14,3 +14,7 @@ unbraid_library(test_models
   SOURCES scnet_tensors.cpp
   SOURCES networks.cpp scnet_tensors.cpp
   PUBLIC unbraid::scnet unbraid::test_support)
+
+unbraid_library(test_audio_files
+  SOURCES audio_files.cpp process.cpp
+  PUBLIC unbraid::io unbraid::test_support)

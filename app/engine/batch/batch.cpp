@@ -93,7 +93,10 @@ class BatchRun {
   BatchEvent run_job(const Job& job) {
     throw_if_stopped(workers_.stop);
     if (job.state == Job::State::failed) throw Error(job.input.error);
-    if (job.state == Job::State::complete) return {.kind = Kind::skipped, .outputs = job.outputs};
+    if (job.state == Job::State::complete) {
+      remove_stale_claims(job.outputs);
+      return {.kind = Kind::skipped, .outputs = job.outputs};
+    }
     report({.kind = Kind::started});
 
     const fs::path& file = job.input.file;

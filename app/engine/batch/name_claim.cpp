@@ -107,4 +107,18 @@ void NameClaim::release() noexcept {
   new_folders_.clear();
 }
 
+void remove_stale_claims(std::span<const fs::path> paths) {
+  for (const fs::path& path : paths) {
+    const fs::path name = claim_path(path);
+    if (!file_id(name)) continue;
+    try {
+      File claim = File::open_to_write(name);
+      std::error_code ignored;
+      if (claim.try_lock() && claim.is_at_its_path()) fs::remove(name, ignored);
+    } catch (const Error&) {
+      return;  // the folder is not ours to tidy
+    }
+  }
+}
+
 }  // namespace unbraid

@@ -57,4 +57,7 @@ class NameClaim {
   std::set<std::filesystem::path, std::greater<>> new_folders_;  // the deepest first
 };
 
+/// Removes the claims that a process left if it was killed just after it had written these files.
+void remove_stale_claims(std::span<const std::filesystem::path> paths);
+
 }  // namespace unbraid
