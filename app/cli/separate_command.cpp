@@ -15,6 +15,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool is_readable(const Input& input) {
+  try {
+    return input.error.empty() && probe_audio(input.file).channels > 0;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 /// One run of the command: a batch of the songs, and then one for each project.
 class SeparateRun {
  public:
@@ -73,7 +81,7 @@ class SeparateRun {
       return run_batch_of(songs, options_.batch, load_model(engine));
     }
     // Nothing is downloaded for the sake of inputs that cannot be read.
-    if (std::ranges::none_of(songs, has_audio_stream, &Input::file)) {
+    if (std::ranges::none_of(songs, is_readable)) {
       return run_batch_of(songs, options_.batch, load_builtin_model());
     }
     const ModelPin pin(paths, options_.batch);

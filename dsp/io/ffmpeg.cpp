@@ -1,12 +1,16 @@
 #include "dsp/io/ffmpeg.h"
 
+extern "C" {
+#include <libavutil/avstring.h>
+}
+
 #include <algorithm>
 #include <array>
 #include <mutex>
+#include <vector>
 
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
-#include "dsp/io/decoder.h"
 
 namespace unbraid::ffmpeg {
 namespace {
@@ -15,6 +19,17 @@ namespace {
 constexpr const char* kDemuxers =
     "aac,ac3,aiff,amr,ape,asf,au,avi,caf,dsf,dts,eac3,flac,flv,iff,loas,matroska,mov,mp3,mpc,mpc8,mpeg,"
     "mpegts,mxf,ogg,rm,shn,tak,truehd,tta,w64,wav,wv";
+
+constexpr const char* kNotAudio = "is not audio in a known format, or its header is damaged";
+
+/// By content. The extension counts only for bare MP3 and AAC, since a short one can pass for something else.
+const AVInputFormat* demuxer_for(AVIOContext& io, const std::filesystem::path& path) {
+  const AVInputFormat* demuxer = nullptr;
+  av_probe_input_buffer2(&io, &demuxer, "", nullptr, 0, 0);
+  if (demuxer != nullptr && av_match_list(demuxer->name, kDemuxers, ',') > 0) return demuxer;
+  const std::string extension = lower_case(path.extension().string());
+  return extension == ".mp3" || extension == ".aac" ? av_find_input_format(extension.c_str() + 1) : nullptr;
+}
 
 int read_bytes(void* opaque, std::uint8_t* bytes, int count) {
   auto& cursor = *static_cast<FileCursor*>(opaque);
@@ -78,20 +93,20 @@ std::string metadata(const AVDictionary* entries, const char* key) {
 Demuxer::Demuxer(const std::filesystem::path& path, bool ignore_edits)
     : file_(File::open_to_read(path)), io_(open_io(cursor_, Access::read)) {
   if (cursor_.size() == 0) throw file_error(path, "the file is empty");
+  const AVInputFormat* const demuxer = demuxer_for(*io_, path);
+  cursor_.check();
+  if (demuxer == nullptr) throw file_error(path, kNotAudio);
   AVFormatContext* format = own(avformat_alloc_context()).release();
   format->pb = io_.get();
   format->io_open = refuse_to_open;
   AVDictionary* options = nullptr;
-  av_dict_set(&options, "format_whitelist", kDemuxers, 0);
   av_dict_set(&options, "protocol_whitelist", "none", 0);
   if (ignore_edits) av_dict_set(&options, "ignore_editlist", "1", 0);
-  // The extension only breaks ties, as for an MP3 too short to be told from noise.
-  const std::string hint = has_audio_extension(path) ? "audio" + path.extension().string() : "audio";
-  const int status = avformat_open_input(&format, hint.c_str(), nullptr, &options);
+  const int status = avformat_open_input(&format, "", demuxer, &options);
   av_dict_free(&options);
   format_.reset(format);
   cursor_.check();
-  if (status < 0) throw file_error(path, "is not audio in a known format, or its header is damaged");
+  if (status < 0) throw file_error(path, kNotAudio);
 }
 
 std::string Demuxer::container() const {

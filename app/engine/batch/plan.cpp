@@ -130,6 +130,8 @@ class Planner {
       return !slot.taken && (options_.overwrite || slot.occupancy.is_empty());
     };
 
+    // Each takes the slot that it has written to before, or else the one of its rank, or else any that is
+    // left.
     for_each_unnamed([&](Job& job, std::size_t rank) {
       if (by_fingerprint.empty()) return;
       auto [own, end] = by_fingerprint.equal_range(job_fingerprint(settings_, audio_hash(job.input.file)));
@@ -140,14 +142,16 @@ class Planner {
       take(slots[own->second], job);
       by_fingerprint.erase(own);
     });
-    std::size_t spare = group.jobs.size();
     for_each_unnamed([&](Job& job, std::size_t rank) {
-      std::size_t slot = rank;
-      while (!is_free(slots[slot])) {
-        slot = spare++;
-        if (slot == slots.size()) slots.push_back(next_slot(group, number));
+      if (is_free(slots[rank])) take(slots[rank], job);
+    });
+    std::size_t spare = 0;
+    for_each_unnamed([&](Job& job, std::size_t) {
+      for (;; ++spare) {
+        if (spare == slots.size()) slots.push_back(next_slot(group, number));
+        const bool of_another_shard = spare < group.jobs.size() && !group.jobs[spare];
+        if (is_free(slots[spare]) && !of_another_shard) return take(slots[spare], job);
       }
-      take(slots[slot], job);
     });
   }
 

@@ -1,0 +1,5 @@
+add_executable(bench_files long_runs.cpp)
+unbraid_defaults(bench_files)
+target_compile_options(bench_files PRIVATE -O0)
+target_link_libraries(bench_files PRIVATE unbraid::test_audio_files GTest::gtest_main)
+add_dependencies(bench_files unbraid)
