@@ -120,15 +120,17 @@ void BatchReport::show(const BatchEvent& event) {
 }
 
 void BatchReport::show_progress(const BatchEvent& event) {
+  const bool separating = event.stage == BatchEvent::Stage::separating;
+  if (separating && !since_separating_) since_separating_.emplace();
   if (!output_.is_progress_due()) return;
   const std::string_view stage = kStageNames[static_cast<int>(event.stage)];
   // The time left is the whole batch's, at the pace of the audio separated so far.
-  const bool separating = event.stage == BatchEvent::Stage::separating;
   const double share = separating ? event.fraction : event.stage == BatchEvent::Stage::decoding ? 0 : 1;
   const double done = std::lerp(seconds_before_[event.job], seconds_before_[event.job + 1], share);
   std::optional<double> left;
-  if (done > 0 && done < seconds_before_.back())
-    left = seconds_left(batch_time_.seconds(), done / seconds_before_.back());
+  if (since_separating_ && done < seconds_before_.back()) {
+    left = seconds_left(since_separating_->seconds(), done / seconds_before_.back());
+  }
 
   JsonObject json =
       job_event("progress", event.job).text("stage", stage).number("fraction", event.fraction, 4);

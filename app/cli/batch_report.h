@@ -29,7 +29,7 @@ class BatchReport {
   const Plan& plan_;
   Output& output_;
   std::vector<double> seconds_before_;  // of audio to separate, before each job and after the last
-  Stopwatch batch_time_;
+  std::optional<Stopwatch> since_separating_;
   Stopwatch job_time_;
 };
 

@@ -9,5 +9,6 @@ unbraid_library(os
     file_status.cpp
     pages.cpp
     user_folders.cpp
+    writeback.cpp
   PUBLIC unbraid::base
   PRIVATE ${CMAKE_DL_LIBS})

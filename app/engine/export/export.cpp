@@ -11,6 +11,7 @@
 #include "dsp/base/text.h"
 #include "dsp/os/atomic_file.h"
 #include "dsp/os/file_status.h"
+#include "dsp/os/writeback.h"
 #include "dsp/signal/resampled_source.h"
 #include "dsp/signal/spooled_audio.h"
 
@@ -56,6 +57,12 @@ class OutputFiles {
     for_each([&](Output& output) {
       output.writer->write(block.channel_range(output.first_channel, output.setup.shape.channels));
     });
+    // The disk then works while the network does, and not after it.
+    constexpr Frame kWritebackFrames = 1 << 19;
+    unsent_frames_ += block.frames();
+    if (unsent_frames_ < kWritebackFrames) return;
+    for (const Output& output : outputs_) start_writeback(output.file->draft().path());
+    unsent_frames_ = 0;
   }
 
   void commit() {
@@ -85,6 +92,7 @@ class OutputFiles {
 
   Workers workers_;
   std::vector<Output> outputs_;
+  Frame unsent_frames_ = 0;
 };
 
 void check_exportable(const ExportJob& job, const OutputForm& form, const AudioShape& rendered) {
