@@ -10,6 +10,8 @@ unbraid_library(kernels HOT
     rows.cpp
     simd_targets.cpp
     transposed_convolution.cpp
+    winograd.cpp
+    winograd_transforms.cpp
     workspace.cpp
   PUBLIC unbraid::signal
   PRIVATE hwy::hwy)

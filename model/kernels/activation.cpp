@@ -65,6 +65,7 @@ template <Activation kKind, class Tag>
 HWY_INLINE hn::Vec<Tag> activated(Tag tag, const float* in, Index half) {
   const auto x = hn::LoadU(tag, in);
   if constexpr (kKind == Activation::relu) return hn::Max(x, hn::Zero(tag));
+  if constexpr (kKind == Activation::leaky_relu) return hn::Max(x, hn::Mul(x, hn::Set(tag, 0.2F)));
   if constexpr (kKind == Activation::silu) return gated(tag, x, x);
   if constexpr (kKind == Activation::gelu) return gelu(tag, x);
   if constexpr (kKind == Activation::tanh) return gated_tanh(tag, x, hn::Set(tag, 100.0F));
@@ -88,6 +89,8 @@ void activate_simd(Activation activation, ConstMatrixView in, ConstMatrixView re
       return activate_as<none>(in, residual, out);
     case relu:
       return activate_as<relu>(in, residual, out);
+    case leaky_relu:
+      return activate_as<leaky_relu>(in, residual, out);
     case silu:
       return activate_as<silu>(in, residual, out);
     case gelu:

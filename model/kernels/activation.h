@@ -7,6 +7,7 @@ namespace unbraid {
 enum class Activation {
   none,
   relu,
+  leaky_relu,  // with a slope of 0.2
   silu,
   gelu,  // the exact one, with erf
   tanh,

@@ -20,6 +20,11 @@ Epilogue rows_of(const Epilogue& epilogue, Index first, Index count) {
 
 }  // namespace
 
+void Epilogue::finish(ConstMatrixView sums, Extent first, TensorView out) const {
+  const auto part = [&](auto tensor) { return tensor.row(first.y).row_range(first.x, sums.rows); };
+  activate(activation, sums, residual.data != nullptr ? part(residual) : ConstMatrixView(), part(out));
+}
+
 /// A rectangle of the output, and the input that it reads.
 struct Convolution::Block {
   ConstTensorView in;
@@ -121,9 +126,7 @@ void Convolution::run_rows(ConstTensorView in, Extent pad, TensorView out, const
         input.multiply(0, sums.column_range(group * outputs_ / groups, groups_[group].columns()));
       }
       for (Index row = 0; row < block.size.y; ++row) {
-        const auto part = [&](auto tensor) { return tensor.row(y + row).row_range(x, block.size.x); };
-        activate(epilogue.activation, sums.row_range(row * block.size.x, block.size.x),
-                 epilogue.residual.data != nullptr ? part(epilogue.residual) : ConstMatrixView(), part(out));
+        epilogue.finish(sums.row_range(row * block.size.x, block.size.x), {y + row, x}, out);
       }
     }
   }
@@ -132,7 +135,7 @@ void Convolution::run_rows(ConstTensorView in, Extent pad, TensorView out, const
 void Convolution::run(ConstTensorView in, Extent pad, TensorView out, const Epilogue& epilogue,
                       Workspace& workspace) const {
   assert(in.channels * size_.y * size_.x == depth_ * shape_.groups);
-  assert(out.channels == (epilogue.activation == Activation::glu ? outputs_ / 2 : outputs_));
+  assert(out.channels == epilogue.output_channels(outputs_));
   if (out.height == 0 || out.width == 0) return;
   constexpr Index kTaskMultiplyAdds = 1 << 21;  // about 50 microseconds
   const Index row_work = out.width * depth_ * outputs_;
@@ -148,8 +151,7 @@ void Convolution::run(ConstTensorView in, Extent pad, TensorView out, const Epil
 }
 
 Tensor Convolution::same(ConstTensorView in, const Epilogue& epilogue, Workspace& workspace) const {
-  Tensor out =
-      workspace.tensor(in.height, in.width, epilogue.activation == Activation::glu ? outputs_ / 2 : outputs_);
+  Tensor out = workspace.tensor(in.height, in.width, epilogue.output_channels(outputs_));
   run(in, {size_.y / 2 * shape_.dilation.y, size_.x / 2 * shape_.dilation.x}, out, epilogue, workspace);
   return out;
 }

@@ -34,6 +34,11 @@ struct ConvolutionShape {
 struct Epilogue {
   Activation activation = Activation::none;
   ConstTensorView residual;  // none if it has no data; it may be the output itself
+
+  Index output_channels(Index sums) const { return activation == Activation::glu ? sums / 2 : sums; }
+
+  /// Writes a run of pixels along one row of `out`, from `first` on.
+  void finish(ConstMatrixView sums, Extent first, TensorView out) const;
 };
 
 /// A 2-D convolution of any size, stride, dilation and grouping. A linear layer is one of size 1.

@@ -21,10 +21,20 @@ using FloatVector = hn::Vec<Floats>;
 using IntegerVector = hn::Vec<Integers>;
 constexpr Index kLanes = hn::MaxLanes(Floats());
 
-/// The float product. A tile of 6 rows by 2 vectors keeps 12 sums, 2 weights and 1 input in AVX2's 16
-/// registers, and needs 8 loads for 12 multiply-adds.
+/// A tile of 6 rows by 2 vectors keeps 12 sums, 2 weights and 1 input in AVX2's 16 registers, and needs 8
+/// loads for 12 multiply-adds.
+constexpr int kTileRows = 6;
+
+/// Has the compiler finish `sum` here. g++ would otherwise make all of a tile's products before it adds any,
+/// and run out of registers.
+HWY_INLINE void settle([[maybe_unused]] IntegerVector& sum) {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+  asm volatile("" : "+v"(sum.raw));
+#endif
+}
+
+/// The float product.
 struct FloatProduct {
-  static constexpr int kTileRows = 6;
   using Weights = FloatVector;
   using Sum = FloatVector;
 
@@ -50,9 +60,8 @@ struct FloatProduct {
 };
 
 /// The integer product. A step covers two of depth. Its multiply and its add are separate instructions, and
-/// the products need registers too, which leaves room for 5 rows.
+/// the product between them takes the last register.
 struct IntegerProduct {
-  static constexpr int kTileRows = 5;
   using Weights = IntegerVector;  // a pair of 16-bit values in each lane
   struct Sum {
     IntegerVector first, second;  // x86 uses only the first
@@ -89,6 +98,7 @@ struct IntegerProduct {
   static HWY_INLINE void accumulate(Weights input, Weights weights, Sum& sum) {
     sum.first = hn::ReorderWidenMulAccumulate(Integers(), hn::BitCast(Halves(), input),
                                               hn::BitCast(Halves(), weights), sum.first, sum.second);
+    settle(sum.first);
   }
 #endif
 
@@ -141,7 +151,9 @@ HWY_INLINE void multiply_tile(const Product& product, Index top, Index column, M
   const Index to_high = !kWide            ? 0
                         : kLanes < kPanel ? product.column(kLanes) - product.column(0)
                                           : product.column(column + kLanes) - weights;
-  for (Index step = 0; step < product.steps(); ++step, weights += product.step_stride()) {
+  const Index steps = product.steps();
+#pragma GCC unroll 4
+  for (Index step = 0; step < steps; ++step, weights += product.step_stride()) {
     tile.accumulate(rows, product.left.stride, step, Product::load(weights),
                     Product::load(weights + to_high));
   }
@@ -169,12 +181,11 @@ void multiply(const Product& product, MatrixView out) {
   constexpr Index kGroupBytes = 128 << 10;
   const Index group = 2 * kPanel * std::max<Index>(1, kGroupBytes / (2 * kPanel * 4 * product.steps()));
   // Strips of nearly equal height: a last one of 1 to 3 rows would wait on its own sums.
-  const Index strips = ceil_div(out.rows, Product::kTileRows);
+  const Index strips = ceil_div(out.rows, kTileRows);
   for (Index first = 0; first < out.columns; first += group) {
     for (Index strip = 0, top = 0; strip < strips; ++strip) {
       const Index rows = out.rows / strips + (strip < out.rows % strips ? 1 : 0);
-      multiply_strip<Product::kTileRows>(product, top, rows, first, std::min(first + group, out.columns),
-                                         out);
+      multiply_strip<kTileRows>(product, top, rows, first, std::min(first + group, out.columns), out);
       top += rows;
     }
   }

@@ -30,6 +30,14 @@ PackedMatrix pack_gates(const LstmWeights& weights, Precision precision) {
   return {{joined.data(), std::ssize(bias), depth, depth}, bias, precision};
 }
 
+/// Asks for the `part`th of `parts` of some rows, which lie too far apart for the processor to foresee.
+void prefetch_part(ConstMatrixView rows, Index part, Index parts) {
+  for (Index row = part; row < rows.rows; row += parts) {
+    for (Index column = 0; column < rows.columns; column += kPanel)
+      __builtin_prefetch(rows[row] + column, 0, 2);
+  }
+}
+
 void run_sequences(const LstmPass& pass, Index first, Index count, Workspace& workspace) {
   const PackedMatrix& matrix = pass.lstm->matrix();
   const Index inputs = pass.in.channels;
@@ -53,10 +61,14 @@ void run_sequences(const LstmPass& pass, Index first, Index count, Workspace& wo
   for (Index done = 0; done < in.height; ++done) {
     throw_if_stopped(workspace.workers().stop);
     const Index step = pass.reverse ? in.height - 1 - done : done;
+    const Index next_step = std::clamp<Index>(step + (pass.reverse ? -1 : 1), 0, in.height - 1);
     transform_rows(in.row(step), pass.affine, joined.column_range(0, inputs));
     copy_rows(hidden.column_range(0, units), joined.column_range(inputs, units));
     input.set(joined);
     for (Index unit = 0; unit < padded_units; unit += kCellUnits) {
+      const Index group = unit / kCellUnits;
+      prefetch_part(in.row(next_step), group, padded_units / kCellUnits);
+      prefetch_part(out.row(step), group, padded_units / kCellUnits);
       input.multiply(kGates * unit, gates.pixels());
       update_lstm_cells(gates.pixels(), cell.column_range(unit, kCellUnits),
                         hidden.column_range(unit, kCellUnits));

@@ -3,8 +3,8 @@
 namespace unbraid::scnet {
 namespace {
 
-Convolution fusion(const Weights& weights, Index channels) {
-  return weights.convolution(fold_repeated_input(weights.filter({2 * channels, 2 * channels, 3, 3})));
+Filter fusion(const Weights& weights, Index channels) {
+  return fold_repeated_input(weights.filter({2 * channels, 2 * channels, 3, 3}));
 }
 
 }  // namespace
@@ -21,6 +21,7 @@ DecoderLevel::DecoderLevel(const Weights& weights, const Config& config, Index l
 
 Tensor DecoderLevel::unpack(Tensor in, ConstTensorView next_skip, Workspace& workspace) const {
   in = fuse_.same(in, {Activation::glu}, workspace);
+  workspace.end_stage("3x3 convolutions");
   Tensor out = workspace.tensor(level_.rows, in.width, bands_.front().outputs());
   for (int index = 0; index < kBands; ++index) {
     const Band& band = level_.bands[index];
@@ -29,6 +30,7 @@ Tensor DecoderLevel::unpack(Tensor in, ConstTensorView next_skip, Workspace& wor
     bands_[index].run(in.row_range(band.packed_first, band.packed_rows), {band.crop, 0},
                       out.row_range(band.first, band.rows), {.residual = skip}, workspace);
   }
+  workspace.end_stage("decoder bands");
   return out;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/kernels/winograd.h"
 #include "model/layers/weights.h"
 #include "model/scnet/bands.h"
 
@@ -15,7 +16,7 @@ class DecoderLevel {
 
  private:
   Level level_;
-  Convolution fuse_;
+  WinogradConvolution fuse_;
   std::vector<TransposedConvolution> bands_;
 };
 

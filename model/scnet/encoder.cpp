@@ -20,8 +20,7 @@ void EncoderLevel::RowLayer::apply(TensorView row, Workspace& workspace) const {
 
 EncoderLevel::EncoderLevel(const Weights& weights, const Config& config, Index level)
     : level_(plan_levels(config)[level]),
-      merge_(weights.convolution(
-          (weights / "globalconv").filter({config.dims[level + 1], config.dims[level + 1], 3, 3}))) {
+      merge_((weights / "globalconv").filter({config.dims[level + 1], config.dims[level + 1], 3, 3})) {
   const Index channels = config.dims[level + 1];
   for (int band = 0; band < kBands; ++band) {
     const Filter filter = (weights / "SDlayer.convs" / band)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/kernels/winograd.h"
 #include "model/layers/weights.h"
 #include "model/scnet/bands.h"
 
@@ -37,7 +38,7 @@ class EncoderLevel {
 
   Level level_;
   std::vector<BandLayers> bands_;
-  Convolution merge_;
+  WinogradConvolution merge_;
 };
 
 }  // namespace unbraid::scnet

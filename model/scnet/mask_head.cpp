@@ -48,6 +48,7 @@ Tensor MaskHead::apply(ConstTensorView decoded, ConstTensorView spectrum, Worksp
       }
     }
   });
+  workspace.end_stage("mask head");
   return out;
 }
 

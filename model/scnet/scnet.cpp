@@ -46,7 +46,7 @@ Tensor Scnet::transform(ConstTensorView spectrum, Workspace& workspace) const {
     x = {};
     workspace.end_stage("encoder bands");
     x = level.merge(skips.back(), workspace);
-    workspace.end_stage("encoder 3x3");
+    workspace.end_stage("3x3 convolutions");
   }
 
   for (std::size_t layer = 0; layer < dual_paths_.size(); ++layer) {
@@ -58,12 +58,12 @@ Tensor Scnet::transform(ConstTensorView spectrum, Workspace& workspace) const {
   workspace.for_each(x.height, [&](Index y, Workspace&) {
     activate(Activation::none, x.row(y), skips.back().row(y), x.row(y));
   });
-  for (auto level = decoder_.rbegin(); level != decoder_.rend(); ++level) {
+  while (!skips.empty()) {
     skips.pop_back();
-    x = level->unpack(std::move(x), skips.empty() ? TensorView() : skips.back(), workspace);
+    x = decoder_[skips.size()].unpack(std::move(x), skips.empty() ? TensorView() : skips.back(), workspace);
   }
   if (mask_) x = mask_->apply(x, spectrum, workspace);
-  workspace.end_stage("decoder");
+
   return x;
 }
 

@@ -4,6 +4,7 @@
 
 #include "model/kernels/simd_targets.h"
 #include "model/kernels/transposed_convolution.h"
+#include "model/kernels/winograd.h"
 #include "tests/model/kernels/twins.h"
 #include "tests/support/signals.h"
 
@@ -70,6 +71,21 @@ TEST(TransposedConvolution, AgreesWithItsTwinForAnyShape) {
         twin::convolve_transposed(c.in, c.filter, c.shape.stride, c.pad, c.out);
     for_each_simd_target([&](const std::string& target) {
       EXPECT_GT(test::agreement_db(expected, c.run(TransposedConvolution(c.filter, c.shape.stride), 2)), 115)
+          << "seed " << seed << " on " << target;
+    });
+  }
+}
+
+TEST(WinogradConvolution, AgreesWithItsTwinForAnySize) {
+  for (unsigned seed = 0; seed < 30; ++seed) {
+    ConvolutionCase c(seed, false);
+    c.filter.size = {3, 3};
+    c.filter.weights = test::random_values(c.filter.outputs * c.filter.depth(), seed);
+    const std::vector<float> expected = twin::convolve(c.in, c.filter, {}, {1, 1}, {c.in.height, c.in.width});
+    for_each_simd_target([&](const std::string& target) {
+      Workspace workspace;
+      const Tensor actual = WinogradConvolution(c.filter).same(c.in, {}, workspace);
+      EXPECT_GT(test::agreement_db(expected, {actual.data, expected.size()}), 110)
           << "seed " << seed << " on " << target;
     });
   }

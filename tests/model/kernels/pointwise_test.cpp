@@ -17,7 +17,7 @@ TEST(Activation, AgreesWithItsTwinAtEveryWidthAndSize) {
       std::vector<float> in = test::random_values(kRows * 2 * width, 1, 3);
       std::ranges::copy(std::array{1e30F, -1e30F, 0.0F, -200.0F, 200.0F}, in.begin());
       std::vector<float> out(kRows * width);
-      for (const Activation kind : {none, relu, silu, gelu, tanh, glu}) {
+      for (const Activation kind : {none, relu, leaky_relu, silu, gelu, tanh, glu}) {
         activate(kind, {in.data(), kRows, 2 * width, 2 * width}, {}, {out.data(), kRows, width, width});
         for (Index index = 0; index < std::ssize(out); ++index) {
           const float* const value = &in[index / width * 2 * width + index % width];

@@ -59,6 +59,8 @@ double activate(Activation activation, double value, double gate) {
   switch (activation) {
     case Activation::relu:
       return std::max(value, 0.0);
+    case Activation::leaky_relu:
+      return value > 0 ? value : value / 5;
     case Activation::silu:
       return value / (1 + std::exp(-value));
     case Activation::gelu:
