@@ -2,3 +2,19 @@
 # The checks that are too slow for CI. packaging/test.sh --long runs this from the top of a built checkout.
 set -euo pipefail
 build/bin/bench_files
+source packaging/common.sh
+install_packages long
+
+say "Fuzzing"
+tests/fuzz/run.sh
+say "Emulating other processors"
+tests/emulated/run.sh
+for preset in asan tsan; do
+  build "$preset" "build-$preset"
+  UNBRAID_CASES='' ctest --preset "$preset" --parallel "$(nproc)" --label-exclude 'conformance|training'
+done
+
+say "Benchmarks"
+if [ -n "${UNBRAID_CASES:-}" ] && prepare_python tests/bench/requirements.txt; then
+  "$UNBRAID_PYTHON" tests/bench/scnet/speed.py --shapes scnet-large scnet-xl-ihf
+fi

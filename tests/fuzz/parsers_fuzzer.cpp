@@ -1,0 +1,70 @@
+// libFuzzer's entry point for the parsers that we wrote. UNBRAID_FUZZ names the one to run. A parser may
+// throw an Error; anything else that it does wrong ends the process.
+
+#include <cstdint>
+#include <cstdlib>
+#include <map>
+
+#include "app/engine/export/name_template.h"
+#include "dsp/base/error.h"
+#include "dsp/os/user_folders.h"
+#include "model/import/checkpoint.h"
+#include "model/import/mil.h"
+#include "model/layers/safetensors.h"
+
+namespace unbraid {
+namespace {
+
+void insist(bool holds) {
+  if (!holds) std::abort();
+}
+
+void check_whole(const StoredTensor& tensor) {
+  insist(std::ssize(tensor.values) == value_count(tensor.shape));
+}
+
+void fuzz_pickle(std::string_view bytes) {
+  for (const auto& [name, record] : list_tensors(bytes)) check_whole(gather_tensor(record, bytes));
+}
+
+void fuzz_safetensors(std::string_view bytes) {
+  for (const auto& [name, tensor] : read_safetensors(bytes).tensors) check_whole(tensor);
+}
+
+void fuzz_mil(std::string_view text) {
+  for (const auto& [name, constant] : parse_mil(text).constants) {
+    if (!constant.blob) check_whole({constant.shape, constant.values});
+  }
+}
+
+/// The first line is the template, and the rest the value of every field.
+void fuzz_template(std::string_view text) {
+  const std::string_view pattern = text.substr(0, text.find('\n'));
+  NameValues values;
+  for (std::size_t field = 0; field < kNameFields.size(); ++field) {
+    values[static_cast<NameField>(field)] = text.substr(std::min(pattern.size() + 1, text.size()));
+  }
+  const std::filesystem::path path =
+      parse_name_template(pattern).expand(values, 1 + static_cast<int>(text.size() % 2));
+  insist(path.is_relative() && path.has_filename());
+  for (const auto& part : path) insist(part != ".." && part.native().size() <= kMaxNameBytes);
+}
+
+}  // namespace
+}  // namespace unbraid
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace unbraid;
+  static const auto parser = std::map<std::string, void (*)(std::string_view)>{
+      {"pickle", fuzz_pickle},
+      {"safetensors", fuzz_safetensors},
+      {"mil", fuzz_mil},
+      {"template",
+       fuzz_template}}.at(environment("UNBRAID_FUZZ").value_or(""));
+  try {
+    parser({reinterpret_cast<const char*>(data), size});
+  } catch (const Error&) {
+    return 0;
+  }
+  return 0;
+}
