@@ -25,3 +25,5 @@ add_test(NAME training WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND sh -c
   "test -n \"$UNBRAID_PYTHON\" || exit 77; exec \"$UNBRAID_PYTHON\" -m pytest -q -p no:cacheprovider tests/training")
 set_tests_properties(training PROPERTIES LABELS training SKIP_RETURN_CODE 77)
 add_subdirectory(bench/files)
+add_subdirectory(conformance)
+add_subdirectory(fuzz)

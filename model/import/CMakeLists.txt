@@ -9,5 +9,7 @@ unbraid_library(import
     scnet_bundle.cpp
     scnet_yaml.cpp
     sha256.cpp
+    style_weights.cpp
+    weight_format.cpp
   PUBLIC unbraid::store
-  PRIVATE unbraid::scnet CURL::libcurl OpenSSL::Crypto PkgConfig::libzip yaml-cpp)
+  PRIVATE unbraid::scnet unbraid::style CURL::libcurl Eigen3::Eigen OpenSSL::Crypto PkgConfig::libzip yaml-cpp)

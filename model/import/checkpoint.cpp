@@ -149,6 +149,12 @@ TensorRecords records_under(const TensorRecords& records, std::string_view prefi
   return inner;
 }
 
+std::string_view without_wrappers(std::string_view name) {
+  while (name.starts_with("module.") || name.starts_with("_orig_mod."))
+    name.remove_prefix(name.find('.') + 1);
+  return name;
+}
+
 StoredTensor gather_tensor(const TensorRecord& record, std::string_view storage) {
   const Index size = bytes_of(record.type);
   const Index reach = reach_of(record);

@@ -27,6 +27,9 @@ TensorRecords list_tensors(std::string_view pickle);
 /// The records whose names start with `prefix`, without it.
 TensorRecords records_under(const TensorRecords& records, std::string_view prefix);
 
+/// A tensor's name without what DataParallel and torch.compile put before it.
+std::string_view without_wrappers(std::string_view name);
+
 /// A row-major copy of the values that `record` views in `storage`.
 StoredTensor gather_tensor(const TensorRecord& record, std::string_view storage);
 

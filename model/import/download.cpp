@@ -25,7 +25,7 @@ std::vector<std::string> mirrors_of(const CatalogueEntry& entry) {
   const auto endpoint = environment("HF_ENDPOINT");
   if (!endpoint) return urls;
   const auto others =
-      std::stable_partition(urls.begin(), urls.end(), [&](const auto& url) { return url.starts_with(kHub); });
+      std::partition(urls.begin(), urls.end(), [&](const auto& url) { return url.starts_with(kHub); });
   for (std::string& url : std::span(urls.begin(), others)) {
     url.replace(0, kHub.size(), endpoint->substr(0, endpoint->find_last_not_of('/') + 1) + '/');
   }

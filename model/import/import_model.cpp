@@ -8,6 +8,7 @@
 #include "model/import/scnet_bundle.h"
 #include "model/import/scnet_yaml.h"
 #include "model/import/sha256.h"
+#include "model/import/weight_format.h"
 #include "model/scnet/config.h"
 
 namespace unbraid {
@@ -23,38 +24,22 @@ TensorRecords state_dict_in(const TensorRecords& records) {
   return records;
 }
 
-/// Takes off what DataParallel and torch.compile put before each name.
-NamedTensors without_wrappers(NamedTensors tensors) {
+NamedTensors with_plain_names(NamedTensors tensors) {
   NamedTensors plain;
-  while (!tensors.empty()) {
-    auto node = tensors.extract(tensors.begin());
-    while (node.key().starts_with("module.") || node.key().starts_with("_orig_mod.")) {
-      node.key().erase(0, node.key().find('.') + 1);
-    }
-    plain.insert(std::move(node));
-  }
+  for (auto& [name, tensor] : tensors) plain.emplace(without_wrappers(name), std::move(tensor));
   return plain;
 }
 
 ModelFile read_weights(const fs::path& path) {
-  if (std::error_code ignored; fs::is_directory(path, ignored)) {
-    MilBundle bundle(path);
-    return naming_file(path, [&] { return ModelFile{.tensors = read_scnet_bundle(bundle)}; });
+  const WeightFormat format = weight_format_of(path);
+  if (format == WeightFormat::safetensors) return read_model_file(path);
+  if (format == WeightFormat::checkpoint) {
+    return {.tensors = naming_file(path, [&] {
+              return read_checkpoint(path, [](const auto& all) { return state_dict_in(all); });
+            })};
   }
-  const File file = File::open_to_read(path);
-  std::string start(std::min<std::int64_t>(file.size(), 24), '\0');
-  file.read(0, std::as_writable_bytes(std::span(start)));
-  return naming_file(path, [&] {
-    if (start.empty()) throw Error("the file is empty");
-    if (start.size() > 8 && start[8] == '{') return to_model_file(read_safetensors(file));
-    if (start.starts_with("PK"))
-      return ModelFile{.tensors = read_checkpoint(path, [](const auto& all) { return state_dict_in(all); })};
-    if (start.starts_with("version https://git-lfs"))
-      throw Error("is a Git LFS pointer, not the model itself");
-    if (start.starts_with("\x80\x02"))
-      throw Error("is in the format of PyTorch before 1.6; save it again with a newer one");
-    throw Error("is not a model: expected a PyTorch checkpoint, a safetensors file or a Core ML bundle");
-  });
+  MilBundle bundle(path);
+  return {.tensors = naming_file(path, [&] { return read_scnet_bundle(bundle); })};
 }
 
 const CatalogueEntry* published_as(const fs::path& path, const Catalogue& catalogue) {
@@ -77,7 +62,7 @@ ImportedModel import_model(const fs::path& path, const fs::path& config, const C
                            Precision precision) {
   const std::string given_config = config.empty() ? "" : read_scnet_yaml(config);
   ModelFile file = read_weights(path);
-  file.tensors = without_wrappers(std::move(file.tensors));
+  file.tensors = with_plain_names(std::move(file.tensors));
   if (file.tensors.empty()) throw file_error(path, "holds no weights");
 
   const CatalogueEntry* const published = config.empty() ? published_as(path, catalogue) : nullptr;

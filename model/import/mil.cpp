@@ -1,5 +1,6 @@
 #include "model/import/mil.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "dsp/base/error.h"
@@ -124,6 +125,16 @@ MilProgram parse_mil(std::string_view text) {
   }
   if (!ended) throw Error("is cut off, or not a MIL program");
   return program;
+}
+
+std::string dotted_name(std::string name, std::initializer_list<std::string_view> words) {
+  const std::string original = name;
+  std::ranges::replace(name, '_', '.');
+  for (const std::string_view word : words) {
+    if (const std::size_t at = original.find(word); at != std::string::npos)
+      name.replace(at, word.size(), word);
+  }
+  return name;
 }
 
 MilBundle::MilBundle(const std::filesystem::path& folder)

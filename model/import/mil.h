@@ -35,6 +35,9 @@ struct MilProgram {
 /// A failure names the line.
 MilProgram parse_mil(std::string_view text);
 
+/// An export turns the dots of a PyTorch name into underscores. This turns them back, except within `words`.
+std::string dotted_name(std::string name, std::initializer_list<std::string_view> words);
+
 class MilBundle {
  public:
   /// `folder` is a `.mlmodelc`.
@@ -43,7 +46,7 @@ class MilBundle {
   const MilProgram& program() const { return program_; }
 
   /// A failure gives the cause, and leaves it to the caller to name the bundle.
-  StoredTensor read(std::string_view constant);
+  StoredTensor read(std::string_view name);
 
  private:
   MilProgram program_;

@@ -8,13 +8,8 @@
 namespace unbraid {
 namespace {
 
-/// The export turns the dots of a name into underscores, which three of its words already have.
-std::string checkpoint_name(std::string name) {
-  std::ranges::replace(name, '_', '.');
-  for (const std::string_view word : {"conv.modules", "separation.net", "dp.modules", "linear.layers"}) {
-    if (const std::size_t at = name.find(word); at != std::string::npos) name[at + word.find('.')] = '_';
-  }
-  return name;
+std::string checkpoint_name(const std::string& name) {
+  return dotted_name(name, {"conv_modules", "separation_net", "dp_modules", "linear_layers"});
 }
 
 void read_named_constants(MilBundle& bundle, NamedTensors& tensors) {

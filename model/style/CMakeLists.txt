@@ -1,0 +1,3 @@
+unbraid_library(style
+  SOURCES style_encoder.cpp
+  PUBLIC unbraid::layers)
