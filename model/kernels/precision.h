@@ -8,7 +8,7 @@ namespace unbraid {
 /// `exact` is float32 throughout. `fast` runs the large matrix products in 16-bit integers with 32-bit sums.
 enum class Precision { exact, fast };
 
-constexpr Precision kDefaultPrecision = Precision::exact;
+constexpr Precision kDefaultPrecision = Precision::fast;
 
 constexpr std::string_view name_of(Precision precision) {
   return precision == Precision::exact ? "exact" : "fast";

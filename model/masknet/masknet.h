@@ -19,7 +19,8 @@ class Masknet final : public Network {
   std::unique_ptr<NetworkStream> open_stream() const override;
 
  private:
-  NetworkInfo info_{kRate, {"drums", "bass", "other", "vocals"}, 512 * kHop};
+  // 24 s. The LSTMs remember a long way: chunks of half that cost some songs 0.7 dB against one pass.
+  NetworkInfo info_{kRate, {"drums", "bass", "other", "vocals"}, 1024 * kHop};
   Spectrum spectrum_;
   UNet unet_;
 };
