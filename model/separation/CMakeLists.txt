@@ -2,6 +2,7 @@ unbraid_library(separation HOT
   SOURCES
     channel_map.cpp
     chunked_stems.cpp
+    live_separator.cpp
     residual_fold.cpp
     separator.cpp
     settings.cpp
