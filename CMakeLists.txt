@@ -40,6 +40,14 @@ add_subdirectory(app/engine/batch)
 add_subdirectory(app/engine/queue)
 add_subdirectory(app/engine/score)
 add_subdirectory(app/cli)
+add_subdirectory(app/plugin/core)
+
+if(UNBRAID_PLUGIN)
+  find_package(JUCE CONFIG)
+endif()
+if(UNBRAID_PLUGIN AND JUCE_FOUND)
+  add_subdirectory(app/plugin/juce)
+endif()
 
 if(Qt6_FOUND AND NOT JUCE_FOUND)  # JUCE's package cannot be loaded twice
   find_package(JUCE CONFIG QUIET)

@@ -20,6 +20,12 @@ add_subdirectory(model/kernels)
 add_subdirectory(model/separation)
 add_subdirectory(model/networks)
 add_subdirectory(model/import)
+add_subdirectory(app/plugin/core)
+add_subdirectory(bench/plugin)
+if(TARGET unbraid_plugin)
+  add_subdirectory(app/plugin/juce)
+  add_subdirectory(app/plugin/hosts)
+endif()
 
 add_test(NAME training WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND sh -c
   "test -n \"$UNBRAID_PYTHON\" || exit 77; exec \"$UNBRAID_PYTHON\" -m pytest -q -p no:cacheprovider tests/training")
