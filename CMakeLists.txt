@@ -43,10 +43,12 @@ add_subdirectory(app/cli)
 add_subdirectory(app/plugin/core)
 
 if(UNBRAID_PLUGIN)
-  find_package(JUCE CONFIG)
+  find_package(JUCE CONFIG QUIET)
 endif()
 if(UNBRAID_PLUGIN AND JUCE_FOUND)
   add_subdirectory(app/plugin/juce)
+elseif(UNBRAID_PLUGIN)
+  message(STATUS "Leaving out the plugin, which needs JUCE: see packaging/packages/plugin.txt")
 endif()
 
 if(Qt6_FOUND AND NOT JUCE_FOUND)  # JUCE's package cannot be loaded twice

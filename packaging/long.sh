@@ -18,3 +18,6 @@ say "Benchmarks"
 if [ -n "${UNBRAID_CASES:-}" ] && prepare_python tests/bench/requirements.txt; then
   "$UNBRAID_PYTHON" tests/bench/scnet/speed.py --shapes scnet-large scnet-xl-ihf
 fi
+build/bin/bench_live
+"$UNBRAID_PYTHON" tests/app/plugin/hosts/quality.py
+"$UNBRAID_PYTHON" -m pytest -q -rs -p no:cacheprovider tests/app/plugin/hosts/test_ardour.py
