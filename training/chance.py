@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 def pick(rng: Random, choices: Sequence[T]) -> T:
-    return choices[rng.integers(len(choices))]
+    return choices[int(rng.integers(len(choices)))]
 
 
 def pick_weighted(rng: Random, weights: Mapping[T, float]) -> T:

@@ -22,36 +22,37 @@ POOL_WEIGHTS: dict[str, dict[str, float]] = {
     "bass": {"played_bass": 6.5, "midi_bass": 2, "synth_bass": 1.2, "eif_bass": 0.2},
     "other": {
         "electric_guitar": 4,
-        "lead_guitar": 1.8,
+        "lead_guitar": 1.5,
         "acoustic_guitar": 1.2,
-        "real_guitar": 1.8,
+        "real_guitar": 2.2,
         "midi_other": 2.6,
         "midi_arrangements": 1.4,
         "synth_other": 0.6,
         "eif_other": 0.6,
     },
     "vocals": {
-        "sung_speech": 5,
+        "sung_speech": 2.6,
+        "sustained_singing": 2.8,
         "revoiced_singing": 0.9,
-        "pjs": 1.4,
-        "eif_lead": 1.2,
+        "pjs": 1.6,
+        "eif_lead": 1.4,
         "eif_backing": 0.9,
         "vowels": 0.25,
-        "speech": 0.6,
+        "speech": 0.5,
         "growls": 0.08,
     },
     "backing": {"rock_backing": 1, "instrumentals": 1.5},
 }
 LEVEL_DB = {"drums": (-2.5, 3.8), "bass": (-0.5, 2.8), "other": (1.5, 3), "vocals": (0, 3.2), "backing": (4, 3)}
-ABSENCE_CHANCE = {"drums": 0.05, "bass": 0.05, "other": 0.04, "vocals": 0.14, "backing": 0}
-BACKING_CHANCE = 0.08
+ABSENCE_CHANCE = {"drums": 0.05, "bass": 0.05, "other": 0.04, "vocals": 0.1, "backing": 0}
+BACKING_CHANCE = 0.1
 STRANGER_CHANCE = 0.3  # a stem comes from another passage, which multiplies the combinations
 MONO_CHANCE = 0.4
 LIMITER_CHANCE = 0.3
 FRAMES = 112  # 2.6 s
 CACHED_FRAMES = 141  # makes SAMPLES a quick FFT size
 SAMPLES = (CACHED_FRAMES - 1) * HOP + WINDOW
-REFRESH_CHANCE = 0.3  # so each processed passage goes into about three mixtures
+REFRESH_CHANCE = 0.23  # so each processed passage goes into about four mixtures
 
 Passage = dict[str, Tensor]  # for each kind of stem, a mid and side spectrum [2, CACHED_FRAMES, BINS]
 

@@ -103,10 +103,10 @@ def chord_part(chart: Chart, rng: Random, style: str | None = None) -> list[Note
 
 
 def lead_line(chart: Chart, rng: Random) -> list[Note]:
-    position, legato = int(rng.integers(19, 29)), min(rng.uniform(0.8, 2), 1)  # five positions to the octave
+    position, legato = int(rng.integers(20, 32)), min(rng.uniform(0.8, 2), 1)  # five positions to the octave
     double_stops, notes = rng.random() < 0.15, []
     for _, start, length in rhythm(chart, random_bar(chart, rng.uniform(0.2, 1.1), rng), rng):
-        position = min(max(position + pick(rng, [-2, -1, -1, 0, 1, 1, 2]), 17), 32)
+        position = min(max(position + pick(rng, [-2, -1, -1, 0, 1, 1, 2]), 17), 34)
         for place in (position, position + 2)[: 1 + double_stops]:
             pitch = chart.scale_note(PENTATONIC_DEGREES[place % 5] + 7 * (place // 5))
             notes.append(Note(start, length * legato, pitch, int(rng.integers(80, 120))))

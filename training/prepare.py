@@ -28,6 +28,7 @@ RECIPES: tuple[Callable[[Path], Iterator[Array]], ...] = (
     synthesisers.synth_other,
     recordings.eif_other,
     singing.sung_speech,
+    singing.sustained_singing,
     singing.revoiced_singing,
     recordings.pjs,
     recordings.eif_lead,

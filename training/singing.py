@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyworld
 from numpy.typing import NDArray
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import binary_closing, gaussian_filter1d
 from scipy.signal import find_peaks, resample_poly
 
 from training.audio import RATE, Array, Random, find_files, read_native
@@ -25,7 +25,16 @@ FRAMES = int(CLIP_SECONDS * 1000 / FRAME_MS) + 2
 # A raised voice is brighter than speech and has a weaker fundamental. In natural-log power.
 EFFORT = np.interp(HERTZ, [0, 250, 800, 3000, 6000, 16000], [-0.7, -0.5, 0.6, 1, 0.5, 0.3])
 COMMON_VOICE_SPEAKERS = 600
-TAKES = 2
+
+
+@dataclass(frozen=True)
+class Delivery:
+    vowel_frames: tuple[float, float]  # range of the typical time for which a vowel is held
+    unsteadiness: float  # scales the jitter, the drift, and what remains of the spoken intonation
+
+
+QUICK = Delivery((10, 80), 1)
+SUSTAINED = Delivery((50, 170), 0.45)
 
 
 @dataclass
@@ -57,14 +66,21 @@ def analyse(audio: Array, rate: int) -> Voice | None:
     return Voice(pitch, voiced, envelope, loudness)
 
 
-def stretch(voice: Voice, rng: Random) -> tuple[Array, NDArray[np.intp]]:
+def smoothed(voice: Voice) -> Voice:
+    """Bridges short breaks in the voicing and evens out the vowels, as singing legato does."""
+    voiced = voice.voiced | binary_closing(voice.voiced, np.ones(7))
+    envelope = np.where(voiced[:, None], gaussian_filter1d(voice.envelope, 1.5, axis=0), voice.envelope)
+    return Voice(voice.pitch, voiced, envelope, voice.loudness)
+
+
+def stretch(voice: Voice, delivery: Delivery, rng: Random) -> tuple[Array, NDArray[np.intp]]:
     """Holds the vowels. Returns, for each output frame, the source position and the syllable number."""
     frames = len(voice.pitch)
     quiet = np.percentile(voice.loudness, 95) - 5
     nuclei = find_peaks(voice.loudness, height=quiet, distance=9, prominence=0.4)[0]
     dwell = np.full(frames, 2 * rng.uniform(0.95, 1.4))
     dwell[(voice.loudness < quiet - 3) & ~voice.voiced] *= rng.uniform(0.4, 1.2)
-    typical, reach = log_uniform(rng, 10, 80), rng.uniform(2.5, 5)
+    typical, reach = log_uniform(rng, *delivery.vowel_frames), rng.uniform(2.5, 5)
     for nucleus in nuclei:
         bump = np.exp(-0.5 * ((np.arange(frames) - nucleus) / reach) ** 2) * voice.voiced
         dwell += bump / max(bump.sum(), 1) * min(typical * rng.lognormal(0, 0.9), 400)
@@ -74,7 +90,7 @@ def stretch(voice: Voice, rng: Random) -> tuple[Array, NDArray[np.intp]]:
     return position, np.searchsorted((nuclei[1:] + nuclei[:-1]) / 2, position)
 
 
-def melody(syllable: NDArray[np.intp], chart: Chart, centre: float, rng: Random) -> Array:
+def melody(syllable: NDArray[np.intp], chart: Chart, centre: float, delivery: Delivery, rng: Random) -> Array:
     """MIDI notes in the chart's key: one or two a syllable, with scoops, falls and vibrato."""
     edges = [0, *(np.flatnonzero(np.diff(syllable)) + 1), FRAMES]
     line, depth = np.zeros(FRAMES), np.zeros(FRAMES)
@@ -95,8 +111,7 @@ def melody(syllable: NDArray[np.intp], chart: Chart, centre: float, rng: Random)
     vibrato = rng.uniform(0, 1) ** 2 * gaussian_filter1d(depth, 4) * np.sin(2 * np.pi * phase)
     drift = rng.uniform(0.05, 0.25) * smooth_noise(rng, FRAMES, 30)
     jitter = rng.uniform(0.02, 0.12) * smooth_noise(rng, FRAMES, 3)
-    notes: Array = gaussian_filter1d(line, rng.uniform(2.5, 8)) + vibrato + drift + jitter
-    return notes
+    return gaussian_filter1d(line, rng.uniform(2.5, 8)) + vibrato + delivery.unsteadiness * (drift + jitter)
 
 
 def rasp(audio: Array, f0: Array, rng: Random) -> Array:
@@ -104,8 +119,7 @@ def rasp(audio: Array, f0: Array, rng: Random) -> Array:
     cycles = np.cumsum(np.interp(np.linspace(0, FRAMES, len(audio)), np.arange(FRAMES), f0)) / SYNTH_RATE
     strain = np.clip(0.5 + 0.6 * smooth_noise(rng, len(audio), SYNTH_RATE / 4), 0, 1)
     shimmer = smooth_noise(rng, len(audio), rng.uniform(50, 160))
-    rough: Array = audio * (1 + strain * (rng.uniform(0, 0.5) * np.sin(np.pi * cycles) + rng.uniform(0, 0.5) * shimmer))
-    return rough
+    return audio * (1 + strain * (rng.uniform(0, 0.5) * np.sin(np.pi * cycles) + rng.uniform(0, 0.5) * shimmer))
 
 
 def synthesise(voice: Voice, position: Array, notes: Array, formant_shift: float, rng: Random) -> Array:
@@ -126,16 +140,16 @@ def synthesise(voice: Voice, position: Array, notes: Array, formant_shift: float
     audio = pyworld.synthesize(f0 * voiced, np.ascontiguousarray(np.exp(envelope)), breath, SYNTH_RATE, FRAME_MS)
     if rng.random() < 0.3:
         audio = rasp(audio, f0, rng)
-    clip: Array = resample_poly(audio, RATE, SYNTH_RATE)[None, :CLIP]
-    return clip
+    return resample_poly(audio, RATE, SYNTH_RATE)[None, :CLIP]
 
 
-def sing(voice: Voice, chart: Chart, rng: Random) -> Array:
-    position, syllable = stretch(voice, rng)
+def sing(voice: Voice, chart: Chart, delivery: Delivery, rng: Random) -> Array:
+    position, syllable = stretch(voice, delivery, rng)
     spoken = np.interp(position, np.arange(len(voice.pitch)), voice.pitch)
-    centre = np.clip(np.median(voice.pitch[voice.voiced]) + rng.uniform(3, 18), 51, 74)
+    centre = float(np.clip(np.median(voice.pitch[voice.voiced]) + rng.uniform(3, 18), 51, 74))
     inflection = np.clip(spoken - gaussian_filter1d(spoken, 12), -2, 2) * rng.uniform(0.1, 0.8)
-    return synthesise(voice, position, melody(syllable, chart, centre, rng) + inflection, rng.uniform(0.95, 1.17), rng)
+    notes = melody(syllable, chart, centre, delivery, rng) + inflection * delivery.unsteadiness
+    return synthesise(voice, position, notes, rng.uniform(0.95, 1.17), rng)
 
 
 def utterances(sources: Path) -> Iterator[tuple[Array, int]]:
@@ -151,8 +165,16 @@ def sung_speech(sources: Path) -> Iterator[Array]:
     rng, clip_numbers = np.random.default_rng(2), count()
     for audio, rate in utterances(sources):
         if voice := analyse(audio, rate):
-            for number in islice(clip_numbers, TAKES):
-                yield sing(voice, chart_for(number), rng)
+            for number in islice(clip_numbers, 2):
+                yield sing(voice, chart_for(number), QUICK, rng)
+
+
+def sustained_singing(sources: Path) -> Iterator[Array]:
+    rng, clip_numbers = np.random.default_rng(15), count()
+    for audio, rate in islice(utterances(sources), 0, None, 3):
+        if voice := analyse(audio, rate):
+            for number in islice(clip_numbers, 3):
+                yield sing(smoothed(voice), chart_for(number), SUSTAINED, rng)
 
 
 def revoiced_singing(sources: Path) -> Iterator[Array]:

@@ -47,7 +47,7 @@ def read_samples(folder: Path, transpose: int = 0) -> Samples:
 
 def expression(seconds: Array, glide: float, rng: Random) -> Array:
     """Semitones of bend, slide and vibrato: a moving pitch alone must not mean a voice."""
-    vibrato = rng.uniform(0, 0.6) * np.minimum(seconds / 0.3, 1) * np.sin(seconds * rng.uniform(28, 44))
+    vibrato = log_uniform(rng, 0.08, 1.2) * np.minimum(seconds / 0.3, 1) * np.sin(seconds * rng.uniform(28, 44))
     bend = pick(rng, [0, 0, -1, -2, -2, glide]) * np.exp(-((seconds / rng.uniform(0.03, 0.18)) ** 2))
     return np.asarray(vibrato + bend)
 

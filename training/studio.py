@@ -11,7 +11,7 @@ from training.spectrum import BINS, WINDOW
 
 HERTZ = (np.arange(BINS) + 0.5) * RATE / WINDOW
 OCTAVES = np.log2(np.arange(BINS) + 2.0) - 1
-REVERB_CHANCE = {"drums": 0.5, "bass": 0.04, "other": 0.45, "vocals": 0.6, "backing": 0}
+REVERB_CHANCE = {"drums": 0.5, "bass": 0.04, "other": 0.6, "vocals": 0.6, "backing": 0}
 LOW_CUT = {  # (chance, lowest and highest corner in hertz)
     "drums": (0.3, 30, 90),
     "bass": (0.15, 40, 110),
@@ -35,6 +35,14 @@ def doubled(audio: Array, rng: Random) -> Array:
     return audio + copies * float(rng.uniform(0.1, 0.45))
 
 
+def swirled(audio: Array, rng: Random) -> Array:
+    """A chorus pedal, a vibrato or a rotating speaker: the pitch swings by 5 to 35 cents."""
+    samples, swing = np.arange(audio.shape[1]), 2 * np.pi * log_uniform(rng, 0.7, 7) / RATE
+    depth = log_uniform(rng, 0.003, 0.02) / swing
+    wet = resampled(audio, samples - depth * (1 + np.sin(swing * samples)) - rng.uniform(50, 600))
+    return wet + audio[::-1] * float(rng.uniform(0, 1))
+
+
 def echoed(audio: Array, rng: Random) -> Array:
     delays = (rng.uniform(0.07, 0.4, 2) * RATE).astype(int)
     delays[1] = delays[rng.integers(2)]
@@ -47,7 +55,7 @@ def room_response(samples: int, rng: Random) -> Array:
     seconds, decay = np.arange(samples) / RATE, 6.9 / log_uniform(rng, 0.2, 2.4)
     noise = rng.standard_normal((2, samples))
     dark = low_pass(noise, log_uniform(rng, 1500, 6000), 1)
-    tail = dark * np.exp(-decay * seconds) + 0.5 * (noise - dark) * np.exp(-2 * decay * seconds)
+    tail: Array = dark * np.exp(-decay * seconds) + 0.5 * (noise - dark) * np.exp(-2 * decay * seconds)
     tail = high_pass(tail * (seconds > rng.uniform(0.003, 0.04)), log_uniform(rng, 50, 300), 1)
     return np.asarray(tail / np.sqrt(np.square(tail).sum() / 2))
 
@@ -63,10 +71,12 @@ class Studio:
         if kind != "backing" and rng.random() < 0.25:
             drive = float(rng.uniform(0.1, 0.7))
             audio = np.tanh(audio * drive) / drive
-        if rng.random() < {"vocals": 0.55, "drums": 0.25, "other": 0.15}.get(kind, 0):
+        if rng.random() < {"vocals": 0.55, "drums": 0.25, "other": 0.45}.get(kind, 0):
             audio = compress(audio, float(rng.uniform(0.2, 0.7)), log_uniform(rng, 0.03, 0.2))
-        if rng.random() < {"vocals": 0.15, "other": 0.08}.get(kind, 0):
+        if rng.random() < {"vocals": 0.15, "other": 0.04}.get(kind, 0):
             audio = doubled(audio, rng)
+        if kind == "other" and rng.random() < 0.13:
+            audio = swirled(audio, rng)
         if rng.random() < {"vocals": 0.2, "other": 0.1}.get(kind, 0):
             audio = echoed(audio, rng)
         if rng.random() < REVERB_CHANCE[kind]:

@@ -74,7 +74,9 @@ def train(trainer: Trainer, mixer: Mixer, deadline: float, options: argparse.Nam
         if int(trainer.minutes) > minute or trainer.progress == 1:
             report = (f"{stem} {snr:.2f}" for stem, snr in zip(STEMS, torch.stack(snrs).mean(0), strict=True))
             print(
-                f"{trainer.progress:4.0%}, {trainer.minutes:.1f} min, step {trainer.steps}, SNR:", *report, flush=True
+                f"{trainer.progress:4.0%}, {trainer.minutes:.1f} min, step {trainer.steps}, weighted SNR:",
+                *report,
+                flush=True,
             )
             snrs.clear()
             save(trainer.average, options.run / "model.safetensors")

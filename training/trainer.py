@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from training.errors import InputError
-from training.loss import negative_snr
+from training.loss import loss_weights, negative_snr
 from training.mixer import Batch
 from training.model import Config, Separator
 from training.optimisers import optimisers_for
@@ -28,10 +28,11 @@ class Trainer:
         self.steps, self.minutes, self.progress = 0, 0.0, 0.0
 
     def step(self, batch: Batch, peak_rate: float) -> Tensor:
-        """Learns from one batch, and returns the SNR of each stem in dB."""
+        """Learns from one batch, and returns the weighted SNR of each stem in dB."""
         self.steps += 1
         batch = Batch(*(tensor.to(self.device) for tensor in batch))
-        loss = negative_snr(self.model(batch.inputs, self.steps % CAUSAL_EVERY == 0), batch).mean(0)
+        masks = self.model(batch.inputs, self.steps % CAUSAL_EVERY == 0)
+        loss = (negative_snr(masks, batch) * loss_weights(batch)).mean(0)
         self.model.zero_grad()
         torch.autograd.backward(loss.mean())
         nn.utils.clip_grad_norm_(self.model.parameters(), LARGEST_GRADIENT, error_if_nonfinite=True)
