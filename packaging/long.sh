@@ -21,3 +21,4 @@ fi
 build/bin/bench_live
 "$UNBRAID_PYTHON" tests/app/plugin/hosts/quality.py
 "$UNBRAID_PYTHON" -m pytest -q -rs -p no:cacheprovider tests/app/plugin/hosts/test_ardour.py
+[ ! -x build/bin/bench_desktop ] || build/bin/bench_desktop

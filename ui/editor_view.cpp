@@ -54,6 +54,7 @@ QLayout* EditorView::make_top() {
            make_action_button(actions_.zoom_in, "tool"), make_action_button(actions_.zoom_fit, "tool")},
           0, {16, 0, 10, 0}));
   corner->setFixedWidth(kLaneHeaderWidth);
+  last_of_corner_ = corner->findChildren<QPushButton*>().last();
   overview_ = new Overview(timeline_);
   return row({corner, column({overview_, new Ruler(timeline_)}, 0)}, 0);
 }
@@ -110,6 +111,12 @@ void EditorView::set_lanes(const std::vector<LaneSource>& lanes) {
   if (rows_.empty()) return;
   set_current(0);
   aim_pictures();
+  // Rows are made after the bars below them, but Tab should reach them first.
+  QWidget* before = last_of_corner_;
+  for (const auto& [header, lane] : rows_) {
+    for (QWidget* const control : header->controls() + QList<QWidget*>{lane})
+      setTabOrder(std::exchange(before, control), control);
+  }
 }
 
 void EditorView::add_row(const LaneSource& source) {
@@ -132,6 +139,9 @@ void EditorView::add_row(const LaneSource& source) {
     aim_pictures();
   });
   connect(lane, &LaneView::focused, this, [this, index] { set_current(index); });
+  connect(lane, &LaneView::neighbour_requested, this, [this, index](int step) {
+    rows_[std::clamp(index + step, 0, static_cast<int>(rows_.size()) - 1)].lane->setFocus();
+  });
   connect(lane, &LaneView::selection_dragged_out, this,
           [this] { emit dragged_out(*timeline_.selection(), true); });
   connect(lane, &LaneView::menu_requested, this, [this](QPoint position) {
@@ -151,12 +161,9 @@ void EditorView::set_current(int index) {
 }
 
 void EditorView::keyPressEvent(QKeyEvent* event) {
-  if (rows_.empty()) return event->ignore();
   // Enter in a field comes here once the field has its value. Back in the lane, Space plays again.
   if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) return setFocus();
-  if (event->key() != Qt::Key_Up && event->key() != Qt::Key_Down) return event->ignore();
-  const int step = event->key() == Qt::Key_Up ? -1 : 1;
-  rows_[std::clamp(current_ + step, 0, static_cast<int>(rows_.size()) - 1)].lane->setFocus();
+  event->ignore();
 }
 
 void EditorView::aim_pictures() {

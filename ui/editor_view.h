@@ -65,6 +65,7 @@ class EditorView final : public QWidget {
   Timeline timeline_{this};
   EditorActions actions_{this};
   QComboBox* preset_box_ = nullptr;
+  QWidget* last_of_corner_ = nullptr;
   std::vector<MixPreset> presets_;
   Overview* overview_ = nullptr;
   QBoxLayout* row_layout_;

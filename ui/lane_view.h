@@ -40,6 +40,8 @@ class LaneView final : public QWidget {
   void selection_dragged_out();
   void menu_requested(QPoint global_position);
   void focused();
+  /// -1 for the lane above, and 1 for the lane below.
+  void neighbour_requested(int step);
 
  protected:
   void paintEvent(QPaintEvent* event) override;

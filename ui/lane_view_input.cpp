@@ -112,6 +112,8 @@ void LaneView::wheelEvent(QWheelEvent* event) {
 }
 
 void LaneView::keyPressEvent(QKeyEvent* event) {
+  if (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down)
+    return emit neighbour_requested(event->key() == Qt::Key_Up ? -1 : 1);
   if (event->key() != Qt::Key_Left && event->key() != Qt::Key_Right) return event->ignore();
   // A step is a share of what is on screen, so zooming in makes it finer.
   const double pixels = event->modifiers().testFlag(Qt::ControlModifier) ? 1 : width() / 50.0;

@@ -35,7 +35,13 @@ void Tasks::post(const std::stop_token& stop, Sequel report) {
 }
 
 void Tasks::dispose(std::shared_ptr<const void> object) {
-  if (object) start([held = std::move(object)](const std::stop_token& /*stop*/) { return Sequel(); });
+  if (!object) return;
+  start([held = std::move(object)](const std::stop_token& stop) {
+    // Last of all, or the wait would fall to another holder, such as the render thread.
+    while (held.use_count() > 1 && !stop.stop_requested())
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    return Sequel();
+  });
 }
 
 }  // namespace unbraid

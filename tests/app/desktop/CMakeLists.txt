@@ -1,0 +1,10 @@
+add_executable(file_tray file_tray.cpp)
+unbraid_defaults(file_tray)
+target_compile_options(file_tray PRIVATE -O0)
+target_link_libraries(file_tray PRIVATE Qt6::Widgets)
+
+unbraid_library(test_desktop SOURCES desktop.cpp PUBLIC unbraid::window unbraid::test_audio_files)
+target_compile_options(unbraid_test_desktop PRIVATE -O0)
+add_dependencies(unbraid_test_desktop file_tray)
+
+unbraid_test(window SOURCES window_test.cpp LIBRARIES unbraid::test_desktop LABEL desktop)

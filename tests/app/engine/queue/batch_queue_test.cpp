@@ -1,0 +1,149 @@
+#include "app/engine/queue/batch_queue.h"
+
+#include <gmock/gmock.h>
+
+#include "dsp/base/error.h"
+#include "dsp/os/atomic_file.h"
+#include "tests/support/audio_files.h"
+#include "tests/support/eventually.h"
+#include "tests/support/files.h"
+#include "tests/support/gain_model.h"
+#include "tests/support/signals.h"
+
+namespace unbraid::test {
+namespace {
+
+namespace fs = std::filesystem;
+using State = QueueItem::State;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class BatchQueueTest : public testing::Test {
+ protected:
+  BatchQueueTest() { reopen(); }
+
+  void reopen() {
+    queue.reset();
+    queue.emplace(folder / "queue.json", pool, [this](const std::string& name) {
+      if (name != "good") throw Error("there is no model called " + name);
+      return model_of(name, network);
+    });
+  }
+
+  /// Their ids are 1, 2 and so on.
+  void add_songs(const std::vector<std::string>& names) {
+    std::vector<fs::path> paths;
+    for (const std::string& name : names) {
+      paths.push_back(folder / "in" / name);
+      if (!fs::exists(paths.back())) write_audio(paths.back(), noise(2, 30000, paths.size()));
+    }
+    queue->set_settings(settings);
+    queue->add(paths);
+    ASSERT_TRUE(eventually([&] { return !queue->status().scanning; }));
+  }
+
+  void run() {
+    queue->start();
+    ASSERT_TRUE(eventually([&] { return !queue->status().running; }));
+  }
+
+  template <class Value>
+  std::vector<Value> each(Value QueueItem::* member) const {
+    std::vector<Value> values;
+    for (const auto& item : queue->status().items) values.push_back((*item).*member);
+    return values;
+  }
+
+  TemporaryFolder folder;
+  ThreadPool pool{2};
+  std::shared_ptr<GainNetwork> network =
+      std::make_shared<GainNetwork>(std::vector<std::string>{"a", "b"}, std::vector{0.25F, 0.75F});
+  QueueSettings settings{"good", {.folder = folder / "out"}};
+  std::optional<BatchQueue> queue;
+};
+
+TEST_F(BatchQueueTest, GoesPastABadFileAndRetriesIt) {
+  write_file_atomically(folder / "in/bad.wav", "not audio");
+  add_songs({"one.wav", "bad.wav", "two.wav"});
+  run();
+  EXPECT_THAT(each(&QueueItem::state), ElementsAre(State::done, State::failed, State::done));
+  EXPECT_THAT(each(&QueueItem::message)[1], HasSubstr("bad.wav"));
+  EXPECT_EQ(each(&QueueItem::outputs)[2].at(1), folder / "out/good/two/b.wav");
+
+  write_audio(folder / "in/bad.wav", noise(1, 100));
+  queue->retry({1, 2});
+  run();
+  EXPECT_THAT(each(&QueueItem::state), ElementsAre(State::skipped, State::done, State::done));
+}
+
+TEST_F(BatchQueueTest, CancelsTheRunningFileAndGoesOn) {
+  add_songs({"one.wav", "two.wav"});
+  network->held = true;
+  queue->start();
+  ASSERT_TRUE(eventually([&] { return each(&QueueItem::state)[0] == State::running; }));
+  queue->cancel({1});
+  network->held = false;
+  run();
+  EXPECT_THAT(each(&QueueItem::state), ElementsAre(State::cancelled, State::done));
+  EXPECT_FALSE(fs::exists(folder / "out/good/one"));
+}
+
+TEST_F(BatchQueueTest, SurvivesARestartInItsOrder) {
+  settings.options.arrangement.strips["a"].mute = true;
+  settings.options.output = {.format = AudioFormat::flac, .mix_title = "No A"};
+  add_songs({"1.wav", "2.wav", "3.wav", "4 \xff.wav", "5.wav"});
+  add_songs({"2.wav"});
+  queue->move({3, 4}, -9);
+  queue->move({1}, 1);
+  queue->remove({5});
+  EXPECT_THAT(each(&QueueItem::id), ElementsAre(3, 4, 2, 1));
+  const std::vector<Input> inputs = each(&QueueItem::input);
+  network->held = true;
+  queue->start();
+  ASSERT_TRUE(eventually([&] { return each(&QueueItem::state)[0] == State::running; }));
+
+  reopen();
+  network->held = false;
+  EXPECT_EQ(each(&QueueItem::input), inputs);
+  EXPECT_THAT(each(&QueueItem::state), testing::Each(State::waiting));
+  run();
+  EXPECT_TRUE(fs::exists(folder / "out/good/3 (No A).flac"));
+  EXPECT_EQ(queue->settings()->options.arrangement, settings.options.arrangement);
+}
+
+TEST_F(BatchQueueTest, PausesOnceForAFaultThatIsNoFilesOwn) {
+  settings.model = "gone";
+  add_songs({"one.wav", "two.wav"});
+  run();
+  EXPECT_THAT(queue->status().problem, HasSubstr("no model called gone"));
+  EXPECT_THAT(each(&QueueItem::state), testing::Each(State::waiting));
+}
+
+TEST_F(BatchQueueTest, KeepsNamesakesApartEvenWhenOverwriting) {
+  settings.options.overwrite = true;
+  add_songs({"x/01.wav", "y/01.wav"});
+  run();
+  const auto outputs = each(&QueueItem::outputs);
+  EXPECT_NE(outputs[0].at(0), outputs[1].at(0));
+}
+
+TEST_F(BatchQueueTest, SetsAsideAFileThatItCannotRead) {
+  queue.reset();
+  const std::string newer = R"({"format": "unbraid-queue", "version": 99})";
+  write_file_atomically(folder / "queue.json", newer);
+  reopen();
+  EXPECT_THAT(queue->status().problem, HasSubstr("format 99"));
+  EXPECT_EQ(contents_of(folder / "queue.json.unread"), newer);
+}
+
+TEST(SavedQueue, OpensVersionOne) {
+  const SavedQueue queue = load_queue(fixture("queue/version-1.json"));
+  EXPECT_EQ(queue.settings->options.output.format, AudioFormat::mp3);
+  EXPECT_TRUE(queue.settings->options.arrangement.strip("vocals").mute);
+  ASSERT_EQ(queue.items.size(), 2);
+  EXPECT_EQ(queue.items[0]->outputs.at(0), "/stems/builtin/live/a (Karaoke).mp3");
+  EXPECT_EQ(queue.items[1]->state, State::waiting);
+}
+
+}  // namespace
+}  // namespace unbraid::test
