@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # The checks that are too slow for CI. packaging/test.sh --long runs this from the top of a built checkout.
 set -euo pipefail
-build/bin/bench_files
 source packaging/common.sh
 install_packages long
 
@@ -17,8 +16,10 @@ done
 say "Benchmarks"
 if [ -n "${UNBRAID_CASES:-}" ] && prepare_python tests/bench/requirements.txt; then
   "$UNBRAID_PYTHON" tests/bench/scnet/speed.py --shapes scnet-large scnet-xl-ihf
+  "$UNBRAID_PYTHON" tests/bench/song/whole_songs.py
 fi
 build/bin/bench_live
 "$UNBRAID_PYTHON" tests/app/plugin/hosts/quality.py
 "$UNBRAID_PYTHON" -m pytest -q -rs -p no:cacheprovider tests/app/plugin/hosts/test_ardour.py
 [ ! -x build/bin/bench_desktop ] || build/bin/bench_desktop
+build/bin/bench_files
