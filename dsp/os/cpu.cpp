@@ -54,6 +54,9 @@ int usable_cores() {
 
 void lower_thread_priority() {
   constexpr int kNiceness = 10;
+  // A thread that a host's audio thread started has its real-time policy, under which niceness means nothing.
+  const sched_param ordinary{};
+  sched_setscheduler(0, SCHED_OTHER, &ordinary);
   setpriority(PRIO_PROCESS, gettid(), kNiceness);  // Linux keeps niceness by thread
 }
 
