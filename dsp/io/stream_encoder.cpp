@@ -2,7 +2,6 @@
 
 extern "C" {
 #include <libavutil/intreadwrite.h>
-#include <libavutil/opt.h>
 }
 
 #include <algorithm>
@@ -30,6 +29,7 @@ void check_encoded(int status) {
   if (status < 0) throw Error("cannot encode: " + ffmpeg::reason(status));
 }
 
+/// AAC keeps FFmpeg's slow default coder: the fast one spends a third of the bit rate on a bass stem.
 void set_quality(AVCodecContext& codec, const Encoding& encoding) {
   const int channels = codec.ch_layout.nb_channels;
   const int kilobits = encoding.bitrate_for(channels);
@@ -39,11 +39,6 @@ void set_quality(AVCodecContext& codec, const Encoding& encoding) {
   if (encoding.format == AudioFormat::ogg && !encoding.bitrate) {
     codec.flags |= AV_CODEC_FLAG_QSCALE;  // a quality suits every sample rate, and a bit rate does not
     codec.global_quality = 8 * FF_QP2LAMBDA;
-  }
-  if (codec.codec_id == AV_CODEC_ID_AAC && kilobits >= 96 * channels) {
-    // With bits to spare, the thorough search gains nothing for its time, and no band need become noise.
-    av_opt_set(codec.priv_data, "aac_coder", "fast", 0);
-    av_opt_set(codec.priv_data, "aac_pns", "0", 0);
   }
 }
 

@@ -112,6 +112,10 @@ bool tag_wav(TagLibStream& stream, const Tags& tags) {
   TagLib::RIFF::WAV::File file(&stream, false);
   fill_id3(*file.ID3v2Tag(), tags);
   TagLib::Tag::duplicate(file.ID3v2Tag(), file.InfoTag());
+  // FFmpeg reads only the INFO chunk when there is one, and passes on these two under ID3's names.
+  file.InfoTag()->setFieldText("TBPM", utf8(tags.text("BPM")));
+  file.InfoTag()->setFieldText("TKEY", utf8(tags.text("INITIALKEY")));
+  file.InfoTag()->setFieldText("ISFT", utf8(tags.text("ENCODEDBY")));
   return file.save(TagLib::RIFF::WAV::File::AllTags, TagLib::File::StripNone, TagLib::ID3v2::v3);
 }
 

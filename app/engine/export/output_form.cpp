@@ -69,6 +69,7 @@ Tags tags_for(const Part& part, const Origin& origin, const Arrangement& arrange
   if (title.empty()) title = printable(track_name(origin.file));
   tags.set("TITLE", part.title.empty() ? title : concat(title, " (", part.title, ")"));
   tags.set(kModelTag, origin.model);
+  tags.set("ENCODEDBY", concat("Unbraid (", origin.model, ")"));  // the same, where players show it
   if (arrangement.speed != 1) follow_speed(tags, arrangement.speed);
   // Keys are written in several notations, and none is better than a wrong one.
   if (std::fmod(arrangement.semitones, 12) != 0) tags.fields.erase("INITIALKEY");

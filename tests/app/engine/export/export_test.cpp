@@ -135,6 +135,7 @@ TEST_F(Export, TagsEachFileTruthfully) {
   run({.stems = {"bass"}}, [](ExportJob& job) { job.arrangement = {.speed = 0.9, .semitones = 2}; });
   EXPECT_EQ(read_audio(paths[0]).frames(), 10'000);
   EXPECT_EQ(read_tags(paths[0]).text("BPM"), "112.5");
+  EXPECT_THAT(ffprobe(paths[0], "format_tags=TBPM,encoder"), ElementsAre("Unbraid (test),112.5"));
   EXPECT_EQ(read_tags(paths[0]).text("INITIALKEY"), "");
 }
 
