@@ -171,10 +171,11 @@ void show_summary(const BatchSummary& summary, const std::string& model, const s
     return count > 0 ? concat(", ", count, ' ', what) : "";
   };
   const bool finished = summary.end == BatchSummary::End::finished;
-  output.status(concat(
-      finished ? "Done" : "Stopped", " in ", elapsed_text(seconds), ": ", summary.done, " split with ", model,
-      clause(summary.skipped, "skipped"), clause(summary.failed, "failed"), clause(summary.left, "left"),
-      finished ? "." : ". The same command will resume.", fallback.empty() ? "" : " " + fallback));
+  output.status(concat(finished ? "Done" : "Stopped", " in ", elapsed_text(seconds), ": ", summary.done,
+                       " split", model.empty() ? "" : " with ", model, clause(summary.skipped, "skipped"),
+                       clause(summary.failed, "failed"), clause(summary.left, "left"),
+                       finished ? "." : ". The same command will resume.",
+                       fallback.empty() ? "" : " " + fallback));
 }
 
 }  // namespace unbraid::cli

@@ -92,7 +92,9 @@ class SeparateRun {
     }
     const Model model = load_model(engine);
     run_batch_of(songs, options_.batch, model, [&] { pin.set(model.name); });
-    if (!options_.dry_run && !has_stopped()) pin.clear();
+    // A run that was stopped before it had finished a song has nothing to stay consistent with.
+    const bool has_outputs = total_.done + total_.skipped > 0;
+    if (!options_.dry_run && (!has_stopped() || !has_outputs)) pin.clear();
   }
 
   /// As the editor plays it, but for what the options say otherwise.
