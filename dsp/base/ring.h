@@ -13,7 +13,7 @@ namespace unbraid {
 /// A queue between one writing and one reading thread. After construction it never allocates, locks or waits.
 template <class Item>
   requires std::is_trivially_copyable_v<Item>
-class Ring {
+class Ring {  // NOLINT(clang-analyzer-optin.performance.Padding): the padding parts the two threads
  public:
   explicit Ring(Index capacity) : items_(capacity) {}
 
