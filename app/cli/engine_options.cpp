@@ -42,11 +42,12 @@ void EngineOptions::add_to(Arguments& arguments) {
                    [this](auto& value) { model.config = value; });
   arguments.option("--repo", "DIR", "Look for models in this folder", [this](auto& value) { repo = value; });
   arguments.flag("--offline", "Never use the network", offline);
-  arguments.option(
-      "--precision", "exact|fast", concat("float32, or 16-bit products (", name_of(kDefaultPrecision), ")"),
-      [this](auto& value) {
-        model.precision = parse_choice(value, {"exact", "fast"}) == 0 ? Precision::exact : Precision::fast;
-      });
+  arguments.option("--precision", "exact|fast",
+                   concat("float32, or 16-bit products (", name_of(kDefaultPrecision), "; exact with --raw)"),
+                   [this](auto& value) {
+                     precision =
+                         parse_choice(value, {"exact", "fast"}) == 0 ? Precision::exact : Precision::fast;
+                   });
 
   arguments.section("Separation");
   arguments.option("--overlap", "SHARE", concat("How much chunks overlap (", separation.overlap, ")"),
@@ -83,7 +84,9 @@ std::optional<CatalogueEntry> EngineOptions::pending_download() const {
 
 ObtainedModel EngineOptions::obtain(const Invocation& call) const {
   const ModelStore store(repo);
-  const ModelRequest request = found_in_repo(model, repo);
+  ModelRequest request = found_in_repo(model, repo);
+  // Raw output is for comparing with a reference.
+  request.precision = precision.value_or(separation.raw ? Precision::exact : kDefaultPrecision);
   refuse_demucs_model(store, request.name);
   const std::string name = request.name.empty() ? std::string(kDefaultModel) : request.name;
   ObtainedModel obtained = obtain_model(store, request, fetch_options(call, name, offline));

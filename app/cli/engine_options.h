@@ -11,6 +11,7 @@ namespace unbraid::cli {
 /// What every command that separates is told: which model, how to run it, and on how many threads.
 struct EngineOptions {
   ModelRequest model;
+  std::optional<Precision> precision;
   std::filesystem::path repo;  // a folder of models, in place of the store
   bool offline = false;
   SeparationSettings separation;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "tests/app/cli/cli_fixture.h"
+#include "tests/support/npy.h"
 #include "tests/support/signals.h"
 
 namespace unbraid::test {
@@ -69,6 +70,34 @@ TEST_F(Stems, HaveTheSameBytesOnAnyNumberOfThreads) {
   succeed("-n builtin --int16 --segment 1 --threads 1 -o one a.wav");
   succeed("-n builtin --int16 --segment 1 --threads 3 -o three a.wav");
   EXPECT_EQ(hashes_under(folder / "one"), hashes_under(folder / "three"));
+}
+
+TEST_F(Stems, RawAreExactUnlessToldOtherwise) {
+  song("a.wav");
+  const auto precision_of = [this](const std::string& options) {
+    return succeed("-v -n builtin a.wav" + options).err;
+  };
+  EXPECT_THAT(precision_of(""), testing::HasSubstr("fast precision"));
+  EXPECT_THAT(precision_of(" --raw"), testing::HasSubstr("exact precision"));
+  EXPECT_THAT(precision_of(" --precision fast --raw"), testing::HasSubstr("fast precision"));
+}
+
+TEST_F(Stems, RawAgreeWithTheOracle) {
+  const fs::path cases = shared_path("oracle/waveform");
+  SKIP_WITHOUT(cases);
+  for (const std::string name : {"plain", "ihf", "masked"}) {
+    succeed(
+        "--raw --no-split --float32 --filename {stem}.{ext} -o " + name,
+        {"-n", cases / name / "model.ckpt", "--config", cases / name / "config.yaml", cases / "input.wav"});
+    std::vector<float> stems;
+    for (const fs::path& file : stems_in(name + "/model")) {
+      const AudioBuffer stem = read_audio(file);
+      for (const int channel : {0, 1}) stems.insert(stems.end(), stem[channel].begin(), stem[channel].end());
+    }
+    const double agreement = agreement_db(read_npy(cases / name / "expected.npy").values, stems);
+    RecordProperty(name, fixed(agreement, 1));
+    EXPECT_GT(agreement, 80) << name;
+  }
 }
 
 TEST_F(Stems, OfARealSongRebuildIt) {

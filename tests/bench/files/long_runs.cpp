@@ -24,7 +24,7 @@ double seconds_of(const Work& work) {
 
 class LongRun : public CommandLine {
  protected:
-  /// 16-bit stereo: five seconds of sound in every minute. The silence between is cheap to separate.
+  /// 16-bit stereo: five seconds of sound in every four minutes. Silence is cheap to separate.
   fs::path sparse_set(const std::string& name, int minutes) const {
     constexpr int kRate = 44100;
     const AudioBuffer sound = glide(2, 5 * kRate);
@@ -32,7 +32,7 @@ class LongRun : public CommandLine {
     File file = File::open_to_write(folder / name);
     const auto writer =
         open_writer(file, {{AudioFormat::flac, SampleDepth::int16}, {kRate, 2, Frame{minutes} * 60 * kRate}});
-    for (int piece = 0; piece < 12 * minutes; ++piece) writer->write(piece % 12 == 0 ? sound : quiet);
+    for (int piece = 0; piece < 12 * minutes; ++piece) writer->write(piece % 48 == 0 ? sound : quiet);
     writer->finish();
     return file.path();
   }
