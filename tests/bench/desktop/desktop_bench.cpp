@@ -214,7 +214,7 @@ TEST_F(Desktop, StaysResponsiveWhileFiveThousandFilesAreDropped) {
       return true;
     });
     drop(files);
-    wait_for_text("5000 to go");
+    wait_for_text(QLocale().toString(5000) + " to go");
     click("Start the queue");
     ASSERT_TRUE(eventually([&] { return fs::exists(folder / "Music/Unbraid/builtin/Track 10"); }));
   });
