@@ -87,16 +87,17 @@ void EditedStems::read_inside(Frame start, AudioView out) {
   // Backwards from the result: the range in which each pass must be right.
   std::vector<std::pair<const Pass*, FrameRange>> plan;
   FrameRange needed{start, start + out.frames()};
-  for (auto pass = passes_.rbegin(); pass != passes_.rend(); ++pass) {
-    if (!pass->touches(needed)) continue;
-    plan.emplace_back(&*pass, needed);
-    if (pass->spectral) needed = {needed.start - window_frames_, needed.end + window_frames_};
+  for (std::size_t index = passes_.size(); index-- > 0;) {
+    const Pass& pass = passes_[index];
+    if (!pass.touches(needed)) continue;
+    plan.emplace_back(&pass, needed);
+    if (pass.spectral) needed = {needed.start - window_frames_, needed.end + window_frames_};
   }
   const bool in_place = needed.length() == out.frames();
   const AudioView audio = in_place ? out : input_.reshape(shape_.channels, needed.length());
   stems_.read(needed.start, audio);
-  for (auto planned = plan.rbegin(); planned != plan.rend(); ++planned) {
-    const auto& [pass, range] = *planned;
+  std::ranges::reverse(plan);
+  for (const auto& [pass, range] : plan) {
     if (pass->spectral) {
       edit_spectra(*pass, needed.start, audio, range);
     } else {

@@ -121,10 +121,9 @@ std::vector<std::shared_ptr<const SpectrogramTile>> LanePictures::tiles(int lane
     if (slot.tile->hop == hop_for(view)) slot.used = revision_;
     found.push_back(slot.tile);
   }
-  std::ranges::stable_sort(found, std::greater{},
-                           [wanted = static_cast<double>(hop_for(view))](const auto& tile) {
-                             return std::abs(std::log2(static_cast<double>(tile->hop) / wanted));
-                           });
+  std::ranges::sort(found, std::greater{}, [wanted = static_cast<double>(hop_for(view))](const auto& tile) {
+    return std::pair(std::abs(std::log2(static_cast<double>(tile->hop) / wanted)), tile->hop);
+  });
   return found;
 }
 

@@ -137,9 +137,11 @@ void BatchQueue::move(const ItemIds& ids, Index places) {
   QueueItems& items = queue_.items;
   const auto is_moved = [&](const auto& item) { return ids.contains(item->id); };
   const Index first = std::ranges::find_if(items, is_moved) - items.begin();
-  const auto moved = std::ranges::stable_partition(items, std::not_fn(is_moved));
-  std::rotate(items.begin() + std::clamp<Index>(first + places, 0, moved.begin() - items.begin()),
-              moved.begin(), items.end());
+  QueueItems moved;
+  std::ranges::copy_if(items, std::back_inserter(moved), is_moved);
+  std::erase_if(items, is_moved);
+  items.insert(items.begin() + std::clamp<Index>(first + places, 0, std::ssize(items)), moved.begin(),
+               moved.end());
   note_change();
 }
 
