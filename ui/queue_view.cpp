@@ -61,7 +61,7 @@ QLayout* QueueView::make_add_buttons(const char* first_role) {
 
 QWidget* QueueView::make_toolbar() {
   QBoxLayout* const bar = row({make_add_buttons(nullptr), Stretch{}}, 2, {16, 0, 16, 0});
-  const auto add = [&](const QString& text, QKeySequence key, const char* symbol_name, auto slot) {
+  const auto add = [&](const QString& text, const QKeySequence& key, const char* symbol_name, auto slot) {
     QAction* const action = make_action(list_, text, {key}, symbol_name);
     action->setEnabled(false);
     connect(action, &QAction::triggered, this, slot);

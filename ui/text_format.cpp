@@ -11,7 +11,7 @@
 namespace unbraid {
 
 QString to_qt(std::string_view utf8) {
-  return QString::fromUtf8(utf8.data(), std::ssize(utf8));
+  return QString::fromUtf8(QByteArrayView(utf8));
 }
 
 QString path_text(const std::filesystem::path& path) {

@@ -13,6 +13,8 @@
 #include <QSvgRenderer>
 #include <cmath>
 
+#include "ui/text_format.h"
+
 namespace unbraid {
 namespace {
 
@@ -94,8 +96,7 @@ class SymbolEngine final : public QIconEngine {
 
 QColor Theme::stem(std::string_view name, int index) const {
   if (name.empty()) return mix;
-  return stems.value(QString::fromUtf8(name.data(), std::ssize(name)),
-                     spare_stems[index % spare_stems.size()]);
+  return stems.value(to_qt(name), spare_stems[index % spare_stems.size()]);
 }
 
 const Theme& theme() {

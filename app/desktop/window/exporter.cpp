@@ -37,7 +37,7 @@ void Exporter::ask_and_export(const std::optional<Selection>& selection, bool of
         });
 }
 
-void Exporter::start(const ExportRequest& request, const QString& doing, Done done) {
+void Exporter::start(const ExportRequest& request, const QString& doing, const Done& done) {
   const QString topic = "export " + QString::number(++started_);
   ++pending_;
   const auto end = [this, topic] {

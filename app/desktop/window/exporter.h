@@ -34,7 +34,7 @@ class Exporter final : public QObject {
     std::optional<std::string> revision;
   };
 
-  void start(const ExportRequest& request, const QString& doing, Done done);
+  void start(const ExportRequest& request, const QString& doing, const Done& done);
   void hand_over(const std::filesystem::path& file, bool held);
 
   Services& services_;

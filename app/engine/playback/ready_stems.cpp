@@ -76,8 +76,8 @@ void ReadyStems::read_inside(Frame start, AudioView out) {
   }
 }
 
-std::shared_ptr<AudioSource> visible_stems(std::shared_ptr<Track> track, std::span<const Edit> edits) {
-  const auto both = std::make_shared<VisibleStems>(std::move(track), edits);
+std::shared_ptr<AudioSource> visible_stems(const std::shared_ptr<Track>& track, std::span<const Edit> edits) {
+  const auto both = std::make_shared<VisibleStems>(track, edits);
   return {both, &both->edited};
 }
 
