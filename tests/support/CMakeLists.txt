@@ -8,10 +8,11 @@ set_source_files_properties(files.cpp PROPERTIES COMPILE_DEFINITIONS
   "UNBRAID_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";UNBRAID_PROGRAM_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
 
 unbraid_library(realtime_guard SOURCES realtime_guard.cpp PRIVATE ${CMAKE_DL_LIBS})
-target_compile_definitions(unbraid_realtime_guard PRIVATE $<$<BOOL:${UNBRAID_SANITIZE}>:UNBRAID_SANITIZED>)
+if(UNBRAID_SANITIZE)
+  target_compile_definitions(unbraid_realtime_guard PRIVATE UNBRAID_SANITIZED)
+endif()
 
 unbraid_library(test_models
-  SOURCES scnet_tensors.cpp
   SOURCES networks.cpp scnet_tensors.cpp
   PUBLIC unbraid::scnet unbraid::test_support)
 
