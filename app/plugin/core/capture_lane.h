@@ -11,7 +11,7 @@
 namespace unbraid::plugin {
 
 /// Capture mode: records what is new, and plays the stems of what is not.
-class CaptureLane {
+class CaptureLane {  // NOLINT(clang-analyzer-optin.performance.Padding): members are grouped by thread
  public:
   CaptureLane(Format format, Capture& capture, TakePlanner& planner);
 

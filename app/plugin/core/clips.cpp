@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <tuple>
 
 namespace unbraid::plugin {
 
@@ -21,7 +22,9 @@ void overlay(Clips& clips, const Clip& clip) {
       keep_part(old, {clip.range.end, old.range.end});
     }
   }
-  std::ranges::stable_sort(result, {}, [](const Clip& each) { return each.range.start; });
+  std::ranges::sort(result, {}, [](const Clip& each) {
+    return std::tuple(each.range.start, each.format.rate, each.format.channels);
+  });
   clips = std::move(result);
 }
 

@@ -25,7 +25,7 @@ struct Clip {
 /// In the order of the timeline. No two of one format overlap.
 using Clips = std::vector<Clip>;
 
-/// Silence of up to this length neither parts a take nor is left off its start.
+/// Silence of up to this length neither parts a take nor is left off its ends.
 constexpr double kMaxRestSeconds = 10;
 
 /// Lays `clip` over those of its format. One that is missing gives way entirely.

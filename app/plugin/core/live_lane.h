@@ -17,7 +17,7 @@ Frame live_latency(int rate);
 
 /// Live mode. The callback sends its input to a thread of the lane's own, and plays the stems that come back
 /// exactly `live_latency` later. Where they have not come, it fades to the input, delayed by as much.
-class LiveLane {
+class LiveLane {  // NOLINT(clang-analyzer-optin.performance.Padding): members are grouped by thread
  public:
   /// The model is loaded when the first audio arrives.
   LiveLane(Format format, std::shared_ptr<LazyModel> model);

@@ -22,6 +22,10 @@ Frame sounding_frames(ConstAudioView audio) {
   return frames;
 }
 
+bool overlaps_any(const Clips& clips, FrameRange range) {
+  return std::ranges::any_of(clips, [&](const Clip& clip) { return clip.range.overlaps(range); });
+}
+
 }  // namespace
 
 Recorder::Recorder(Format format, Capture& capture)
@@ -103,8 +107,12 @@ void Recorder::take_in(const Slice& slice) {
   if (!draft_) return;
 
   unwritten_.append(slice.audio);
+  const bool resting = draft_->rest_end && sounding == 0 &&
+                       pass_.heard.end - draft_->range.end <= format_.frames_in(kMaxRestSeconds);
+  draft_->rest_end = resting ? std::optional(pass_.heard.end) : std::nullopt;
   if (is_new) {
     draft_->range.end = slice.position + sounding;
+    draft_->rest_end = pass_.heard.end;
     draft_->fills_gap = draft_->fills_gap || novelty == Novelty::uncaptured;
     if (!draft_->first_after_edge && slice.position >= pass_.heard.start + format_.frames_in(kEdgeSeconds)) {
       draft_->first_after_edge = slice.position;
@@ -115,9 +123,8 @@ void Recorder::take_in(const Slice& slice) {
     shown_start_ = draft_->range.start;
     shown_end_ = draft_->range.end;
   }
-  if (pass_.failed || pass_.heard.end - draft_->range.end > format_.frames_in(kHangoverSeconds)) {
-    end_draft(true);
-  }
+  const bool idle = pass_.heard.end - draft_->range.end > format_.frames_in(kHangoverSeconds);
+  if (pass_.failed || (idle && !resting)) end_draft(true);
 }
 
 Recorder::Novelty Recorder::compare(const Slice& slice) {
@@ -152,9 +159,8 @@ Recorder::Novelty Recorder::compare(const Slice& slice) {
 void Recorder::start_draft(const Slice& slice) {
   // A song's own lead-in belongs to it: the grid on which it is separated starts at its first frame.
   const FrameRange lead_in{pass_.heard.start, slice.position};
-  const bool with_lead_in =
-      pass_.all_silent && lead_in.length() <= format_.frames_in(kMaxRestSeconds) &&
-      std::ranges::none_of(known_, [&](const Clip& clip) { return clip.range.overlaps(lead_in); });
+  const bool with_lead_in = pass_.all_silent && lead_in.length() <= format_.frames_in(kMaxRestSeconds) &&
+                            !overlaps_any(known_, lead_in);
   if (with_lead_in) silence(unwritten_.extend(lead_in.length()));
   draft_ = Draft{.range = {with_lead_in ? lead_in.start : slice.position, slice.position}};
 }
@@ -183,7 +189,10 @@ void Recorder::write_draft() {
 std::optional<Clip> Recorder::draft_clip() {
   if (!draft_ || !draft_->recording) return std::nullopt;
   write_draft();
-  const FrameRange range = draft_->range.within({draft_->range.start, draft_->range.start + draft_->written});
+  // Like its lead-in, the silence that ends a song is part of what a model sees of it.
+  const FrameRange rest{draft_->range.end, draft_->rest_end.value_or(draft_->range.end)};
+  const Frame end = overlaps_any(playable(capture_.clips(), format_), rest) ? rest.start : rest.end;
+  const FrameRange range{draft_->range.start, std::min(end, draft_->range.start + draft_->written)};
   if (range.empty()) return std::nullopt;
   return Clip{draft_->recording->id(), format_, 0, range, false, draft_->recording};
 }

@@ -17,7 +17,7 @@ namespace unbraid::plugin {
 ///
 /// Silence replaces nothing, so muting a track loses no capture. Nor does a difference at the very start or
 /// end of a pass in real time, which is the host's own fade.
-class Recorder {
+class Recorder {  // NOLINT(clang-analyzer-optin.performance.Padding): members are grouped by thread
  public:
   Recorder(Format format, Capture& capture);
 
@@ -50,7 +50,8 @@ class Recorder {
 
   /// What is being recorded. It stays in memory until it is sure to be wanted.
   struct Draft {
-    FrameRange range;  // ends with the last frame that was new
+    FrameRange range;               // ends with the last frame that was new
+    std::optional<Frame> rest_end;  // of the silence after that, if nothing else has followed
     bool fills_gap = false;
     std::optional<Frame> first_after_edge;  // the first new frame that is clear of the pass's start
     std::shared_ptr<Recording> recording;

@@ -29,7 +29,7 @@ struct Controls {
 
 /// All that the callback runs, for one format: either mode, then the mixer and the buses.
 /// The dry signal comes out on the `other` bus as well as the remix, so that no routing loses it.
-class SignalPath {
+class SignalPath {  // NOLINT(clang-analyzer-optin.performance.Padding): members are grouped by thread
  public:
   SignalPath(Format format, std::shared_ptr<LazyModel> live_model, Capture& capture, TakePlanner& planner);
 

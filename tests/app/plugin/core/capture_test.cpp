@@ -118,15 +118,24 @@ TEST_F(CaptureMode, SilenceDitherScrubbingAndTheHostsFadesReplaceNothing) {
   EXPECT_EQ(host_.engine().revision(), revision);
 }
 
-TEST_F(CaptureMode, PassesInAnyOrderMakeOneTakeFromTheLeadInToTheLastSound) {
+TEST_F(CaptureMode, PassesInAnyOrderMakeOneTakeWithTheSongsOwnSilences) {
   silence(song_.view().frame_range(0, 3000));
   silence(song_.view().frame_range(30000, 10000));
-  host_.play(padded(from_frame(song_, 35000), 20000), 35000);
+  song_ = padded(song_, 100000);
+  host_.bounce(from_frame(song_, 35000), 35000);
   host_.play(part(0, 35000), 0);
   host_.settle();
   const Takes takes = *host_.engine().status().takes;
   ASSERT_EQ(takes.size(), 1);
   EXPECT_EQ(max_difference(captured_mix(takes).read_all(), song_), 0);
+}
+
+TEST_F(CaptureMode, AHostThatIsLeftRunningRecordsNoEndlessSilence) {
+  host_.bounce(padded(song_, 44100 * 20));
+  host_.settle();
+  const Clips clips = host_.engine().status().clips;
+  EXPECT_EQ(extent(clips), (FrameRange{0, kSongFrames}));
+  EXPECT_LT(clips.at(0).recording->frames(), kSongFrames + 44100 * 11);
 }
 
 TEST_F(CaptureMode, ABounceWaitsForAllThatIsCapturedAndCapturesTheRest) {
