@@ -144,7 +144,7 @@ std::optional<std::filesystem::path> find_program(std::string_view name) {
   for (std::string folder; std::getline(path, folder, ':');) folders.emplace_back(folder);
   for (const std::filesystem::path& folder : folders) {
     std::error_code ignored;
-    const std::filesystem::path program = folder / name;
+    std::filesystem::path program = folder / name;
     if (folder.is_absolute() && is_regular_file(program, ignored) && access(program.c_str(), X_OK) == 0) {
       return program;
     }

@@ -73,7 +73,7 @@ void Actions::export_stems(const fs::path& parent) {
 
 std::optional<fs::path> Actions::file_to_drag(int stem) {
   const Takes takes = *engine_.status().takes;
-  const fs::path path = handed_out_path(takes, kStemNames[stem]);
+  fs::path path = handed_out_path(takes, kStemNames[stem]);
   if (exists(path)) return path;
   if (job_.is_running()) return std::nullopt;
   start(concat("Preparing ", kStemNames[stem]), [=](const auto& progress, const auto& stop) {

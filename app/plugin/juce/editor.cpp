@@ -111,8 +111,9 @@ void Editor::act(const std::function<void()>& action) {
 }
 
 void Editor::choose(const char* title, int kinds, std::function<void(const std::filesystem::path&)> action) {
-  chooser_ = std::make_unique<juce::FileChooser>(
-      title, juce::File::getSpecialLocation(juce::File::userHomeDirectory));
+  // Where the desktop has no dialog to offer, JUCE's own opens inside the editor and takes its look.
+  const juce::File home = juce::File::getSpecialLocation(juce::File::userHomeDirectory);
+  chooser_ = std::make_unique<juce::FileChooser>(title, home, "*", true, false, this);
   chooser_->launchAsync(kinds | juce::FileBrowserComponent::openMode,
                         [this, action = std::move(action)](const juce::FileChooser& chooser) {
                           const std::string path = chooser.getResult().getFullPathName().toStdString();
@@ -195,7 +196,7 @@ void Editor::show_status() {
   const Frame milliseconds = live_latency(status.format.rate) * 1000 / status.format.rate;
   const juce::String live_text =
       live ? shown(concat("The built-in model is separating the track as it plays, with ", milliseconds,
-                          " ms of latency. Capture it for cleaner stems and none."))
+                          " ms of latency. A capture gives cleaner stems, with no latency."))
            : "";
   if (std::exchange(live_text_, live_text) != live_text) repaint();
   if (!live) models_.show(status.model, busy);

@@ -23,6 +23,13 @@ constexpr double kMaxCoreShare = 0.15;
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
+/// What this thread has computed for, which leaves out the time for which it was not let run.
+Seconds thread_time() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
 int run(int instances, int seconds, int rate) {
   std::list<Engine> engines(instances);
   for (Engine& engine : engines) engine.prepare({rate, 2});
@@ -41,6 +48,7 @@ int run(int instances, int seconds, int rate) {
   const Seconds period(static_cast<double>(kBlockFrames) / rate);
   const Index blocks = Index{seconds} * rate / kBlockFrames;
   std::vector<Seconds> callbacks(blocks);
+  Seconds most_work{};
   Frame backlog = 0;
   const std::clock_t cpu_start = std::clock();
   const Clock::time_point start = Clock::now();
@@ -48,10 +56,12 @@ int run(int instances, int seconds, int rate) {
     std::this_thread::sleep_until(start + block * period);
     const Frame position = block * kBlockFrames;
     const std::array inputs{&input[0][position % input.frames()], &input[1][position % input.frames()]};
+    const Seconds worked = thread_time();
     const Clock::time_point called = Clock::now();
     for (Engine& engine : engines)
       engine.process({kBlockFrames, inputs, outputs}, {position, true}, controls);
     callbacks[block] = Clock::now() - called;
+    most_work = std::max(most_work, thread_time() - worked);
     for (Engine& engine : engines) backlog = std::max(backlog, engine.signal_path()->live().backlog());
   }
   const double share = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC / seconds / instances;
@@ -65,6 +75,7 @@ int run(int instances, int seconds, int rate) {
               1e3 * static_cast<double>(backlog) / rate);
   std::printf("callbacks longer than their block: %td; median %.0f us, longest %.0f us, of %.0f us\n", late,
               1e6 * callbacks[blocks / 2].count(), 1e6 * callbacks.back().count(), 1e6 * period.count());
+  std::printf("most processor time in a callback: %.0f us\n", 1e6 * most_work.count());
   std::printf("one instance: %.1f%% of a core\n", 100 * share);
   return dry == 0 && late == 0 && share < kMaxCoreShare ? EXIT_SUCCESS : EXIT_FAILURE;
 }
