@@ -248,7 +248,9 @@ bool Documents::save_as() {
       tr("Unbraid projects (*.unbraid)")));
   if (file.empty()) return false;
   // Never another extension, so never over a song. The dialog has not asked about the name that results.
-  if (!is_project_file(file) && is_there(file += kProjectExtension) &&
+  const bool renamed = !is_project_file(file);
+  if (renamed) file += kProjectExtension;
+  if (renamed && is_there(file) &&
       ask(window_, tr("Replace %1?").arg(path_text(file.filename())),
           tr("A project of that name is already there."), {tr("Cancel"), tr("Replace")}) == 0) {
     return false;
