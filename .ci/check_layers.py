@@ -29,7 +29,7 @@ FORBIDDEN = {
     "app/engine/track": ("dsp/io", "dsp/render", "model/import"),
     "app/plugin": ("dsp/io", "dsp/render", "model/import", "ui", "app/cli", "app/desktop", "app/engine"),
 }
-ALLOWED_ANYWAY = {"app/plugin": ("app/engine/track",)}
+ALLOWED_ANYWAY: dict[str, tuple[str, ...]] = {"app/plugin": ("app/engine/track",)}
 
 
 def is_under(path: str, folders: tuple[str, ...]) -> bool:

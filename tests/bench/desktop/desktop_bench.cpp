@@ -161,7 +161,8 @@ TEST_F(Desktop, RepaintsATwoHourFileAtEveryZoom) {
     EditorView& editor = *in_window([&] { return window->findChild<EditorView*>(); });
     for (const std::string kind : {"waveforms", "spectrograms"}) {
       double slowest = 0;
-      for (double zoom = 1; zoom < 2e7; zoom *= 2) {
+      for (int halvings = 0; halvings < 25; ++halvings) {
+        const double zoom = 1 << halvings;
         const Viewport view = in_window([&] {
           editor.timeline().set_view(
               Viewport(editor.timeline().frames(), editor.timeline().view().width()).zoomed(zoom, 444));
