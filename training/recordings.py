@@ -84,14 +84,18 @@ def growls(sources: Path) -> Iterator[Array]:
     return cut(joined(find_files(sources / "orks", "samples/*/*.wav")))
 
 
-def clean_speakers(sources: Path) -> Iterator[tuple[Array, int]]:
-    """One utterance, as [sample] and its rate, for each Common Voice speaker who recorded in a quiet room."""
-    speakers = {}
+def common_voice_clips(sources: Path) -> Iterator[tuple[str, Path]]:
+    """Each clip, with its speaker's id."""
     for table in find_files(sources / "commonvoice", "*/validated.tsv"):
         for line in table.read_text(encoding="utf-8").splitlines()[1:]:
             speaker, name = line.split("\t")[:2]
             if (path := table.parent / "clips" / name).exists():
-                speakers[speaker] = path
+                yield speaker, path
+
+
+def clean_speakers(sources: Path) -> Iterator[tuple[Array, int]]:
+    """One utterance, as [sample] and its rate, for each Common Voice speaker who recorded in a quiet room."""
+    speakers = dict(common_voice_clips(sources))
     for speaker in sorted(speakers):  # the ids are hashes, so this order mixes the languages
         audio, rate = read_native(speakers[speaker])
         frame = rate // 20
