@@ -44,3 +44,12 @@ function(unbraid_test name)
   gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
     PROPERTIES LABELS ${arg_LABEL} TIMEOUT 900)
 endfunction()
+
+# unbraid_python_test(NAME PATH LABEL label) runs pytest on PATH, and is skipped unless UNBRAID_PYTHON is set.
+function(unbraid_python_test name path)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "LABEL" "")
+  add_test(NAME ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} COMMAND sh -c
+    "test -n \"$UNBRAID_PYTHON\" || exit 77; exec \"$UNBRAID_PYTHON\" -m pytest -q -rs -p no:cacheprovider ${path}")
+  set_tests_properties(${name} PROPERTIES
+    LABELS ${arg_LABEL} SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT UNBRAID_BUILD=${PROJECT_BINARY_DIR})
+endfunction()

@@ -19,6 +19,8 @@ unbraid_qt_library(ui
     queue_view.cpp
     ruler.cpp
     selection_bar.cpp
+    singer_lane.cpp
+    singer_menu.cpp
     text_format.cpp
     theme.cpp
     time_field.cpp

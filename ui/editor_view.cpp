@@ -10,6 +10,7 @@
 #include "ui/overview.h"
 #include "ui/ruler.h"
 #include "ui/selection_bar.h"
+#include "ui/singer_lane.h"
 #include "ui/text_format.h"
 #include "ui/transport_bar.h"
 
@@ -17,9 +18,17 @@ namespace unbraid {
 namespace {
 
 // The shares of the height that rows get.
-constexpr int kMixShare = 3;
-constexpr int kStemShare = 5;
-constexpr int kSpectrogramShare = 13;
+constexpr int kMixShare = 6;
+constexpr int kStemShare = 10;
+constexpr int kVocalShare = 13;  // with the singer lane
+constexpr int kSpectrogramShare = 26;
+
+/// The children that Tab reaches, in order.
+QList<QWidget*> tab_stops(const QWidget& parent) {
+  QList<QWidget*> found = parent.findChildren<QWidget*>(Qt::FindDirectChildrenOnly);
+  found.removeIf([](const QWidget* child) { return (child->focusPolicy() & Qt::TabFocus) == 0; });
+  return found;
+}
 
 }  // namespace
 
@@ -113,8 +122,8 @@ void EditorView::set_lanes(const std::vector<LaneSource>& lanes) {
   aim_pictures();
   // Rows are made after the bars below them, but Tab should reach them first.
   QWidget* before = last_of_corner_;
-  for (const auto& [header, lane] : rows_) {
-    for (QWidget* const control : header->controls() + QList<QWidget*>{lane})
+  for (const auto& [header, lane, above] : rows_) {
+    for (QWidget* const control : above + tab_stops(*header) + QList<QWidget*>{lane})
       setTabOrder(std::exchange(before, control), control);
   }
 }
@@ -122,11 +131,19 @@ void EditorView::set_lanes(const std::vector<LaneSource>& lanes) {
 void EditorView::add_row(const LaneSource& source) {
   const auto index = static_cast<int>(rows_.size());
   const std::string stem = source.stem;
-  const int share = stem.empty() ? kMixShare : kStemShare;
+  const int share = stem.empty() ? kMixShare : stem == kVocalStem ? kVocalShare : kStemShare;
   auto* const header = new LaneHeader(stem, source.index, actions_.original);
   auto* const lane = new LaneView(timeline_, source);
   rows_.push_back({header, lane});
-  row_layout_->addLayout(row({header, lane}, 0), share);
+  QBoxLayout* const lines = column({row({header, lane}, 0)}, 0);
+  if (stem == kVocalStem) {
+    auto* const singer_header = new SingerHeader(*singer_menu_);
+    auto* const singer_lane = new SingerLane(timeline_, *singer_menu_);
+    lines->insertLayout(0, row({singer_header, singer_lane}, 0));
+    rows_.back().above = tab_stops(*singer_header) << singer_lane;
+    connect(singer_lane, &SingerLane::focused, this, [this, index] { set_current(index); });
+  }
+  row_layout_->addLayout(lines, share);
   lane->show();  // now, not with the next layout, so that it can take the focus
   connect(header, &LaneHeader::strip_changed, this,
           [this, stem](const Strip& strip, bool gesture) { emit strip_changed(stem, strip, gesture); });
@@ -177,7 +194,7 @@ void EditorView::aim_pictures() {
 }
 
 void EditorView::show_arrangement(const Arrangement& arrangement, bool original) {
-  for (const auto& [header, lane] : rows_) {
+  for (const auto& [header, lane, above] : rows_) {
     const Strip strip = arrangement.strip(lane->source().stem);
     const bool heard =
         lane->source().stem.empty() || (!original && arrangement.is_heard(lane->source().stem, stems_));
@@ -187,13 +204,14 @@ void EditorView::show_arrangement(const Arrangement& arrangement, bool original)
   }
   const auto preset = std::ranges::find(presets_, arrangement.strips, &MixPreset::strips);
   preset_box_->setCurrentIndex(preset == presets_.end() ? -1 : static_cast<int>(preset - presets_.begin()));
+  singer_menu_->set_singers(arrangement.singers);
   transport_->set_stretch(arrangement.speed, arrangement.semitones);
 }
 
 void EditorView::show_playback(bool playing, float master_peak, std::span<const float> stem_peaks,
                                double seconds) {
   transport_->set_playing(playing);
-  for (const auto& [header, lane] : rows_)
+  for (const auto& [header, lane, above] : rows_)
     header->meter()->show_peak(lane->source().stem.empty() ? master_peak : stem_peaks[lane->source().index],
                                seconds);
 }

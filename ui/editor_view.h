@@ -6,6 +6,7 @@
 #include "dsp/mix/presets.h"
 #include "ui/editor_actions.h"
 #include "ui/lane_view.h"
+#include "ui/singer_menu.h"
 
 class QBoxLayout;
 class QComboBox;
@@ -27,6 +28,7 @@ class EditorView final : public QWidget {
 
   Timeline& timeline() { return timeline_; }
   const EditorActions& commands() const { return actions_; }
+  SingerMenu& singer_menu() { return *singer_menu_; }
 
   /// The mix first. With none, it lets go of the pictures.
   void set_lanes(const std::vector<LaneSource>& lanes);
@@ -53,6 +55,7 @@ class EditorView final : public QWidget {
   struct Row {
     LaneHeader* header;
     LaneView* lane;
+    QList<QWidget*> above;  // the singers' controls, for Tab
   };
 
   QLayout* make_top();
@@ -64,6 +67,7 @@ class EditorView final : public QWidget {
 
   Timeline timeline_{this};
   EditorActions actions_{this};
+  SingerMenu* singer_menu_ = new SingerMenu(timeline_, this);
   QComboBox* preset_box_ = nullptr;
   QWidget* last_of_corner_ = nullptr;
   std::vector<MixPreset> presets_;

@@ -68,6 +68,7 @@ void Fader::mouseReleaseEvent(QMouseEvent* /*event*/) {
 }
 
 void Fader::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+  setSliderDown(true);  // so that the release ends this as a step of its own
   setValue(resting_);
 }
 

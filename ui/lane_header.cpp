@@ -103,12 +103,6 @@ void LaneHeader::set_strip(const Strip& strip, bool heard) {
   show_value(pan_, qRound(strip.pan * kPanSteps));
 }
 
-QList<QWidget*> LaneHeader::controls() const {
-  QList<QWidget*> found = findChildren<QWidget*>(Qt::FindDirectChildrenOnly);
-  found.removeIf([](const QWidget* child) { return (child->focusPolicy() & Qt::TabFocus) == 0; });
-  return found;
-}
-
 void LaneHeader::set_current(bool current) {
   if (std::exchange(current_, current) != current) update();
 }

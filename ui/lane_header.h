@@ -27,8 +27,6 @@ class LaneHeader final : public QWidget {
   /// Whether the keys act on this lane.
   void set_current(bool current);
   LevelMeter* meter() const { return meter_; }
-  /// Those that Tab reaches, in order.
-  QList<QWidget*> controls() const;
 
   // As if their buttons were clicked. The mix has no mute or solo.
   void toggle_mute();

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "dsp/base/quantities.h"
 #include "ui/text_format.h"
 #include "ui/theme.h"
 
@@ -101,7 +102,7 @@ void Ruler::draw_ticks(QPainter& painter) const {
     const int length = major ? 14 : 4;
     painter.fillRect(QRectF(x, height() - length - 1, 1, length),
                      with_alpha(theme().text_dim, major ? 0.5 : 0.3));
-    const QString text = major ? clock_text(seconds, step.decimals) : QString();
+    const QString text = major ? to_qt(clock_text(seconds, step.decimals)) : QString();
     if (major && x >= 0 && x + 5 + painter.fontMetrics().horizontalAdvance(text) < width())
       painter.drawText(QPointF(x + 5, 16), text);
   }

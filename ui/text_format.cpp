@@ -4,7 +4,7 @@
 #include <QDir>
 #include <QFile>
 #include <QLocale>
-#include <QRegularExpression>
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -26,28 +26,6 @@ QString short_path_text(const std::filesystem::path& path) {
   const QString text = path_text(path);
   const QString home = QDir::homePath();
   return (text + '/').startsWith(home + '/') ? '~' + text.mid(home.size()) : text;
-}
-
-QString clock_text(double seconds, int decimals) {
-  const std::int64_t per_second = std::llround(std::pow(10, decimals));
-  const std::int64_t ticks = std::llround(std::max(seconds, 0.0) * static_cast<double>(per_second));
-  const std::int64_t whole = ticks / per_second;
-  const auto padded = [](std::int64_t value, int digits) {
-    return QString::number(value).rightJustified(digits, '0');
-  };
-  const QString minutes =
-      whole < 3600 ? padded(whole / 60, 1) : padded(whole / 3600, 1) + ':' + padded(whole / 60 % 60, 2);
-  return minutes + ':' + padded(whole % 60, 2) +
-         (decimals > 0 ? '.' + padded(ticks % per_second, decimals) : QString());
-}
-
-std::optional<double> parse_clock(const QString& text) {
-  static const QRegularExpression pattern(R"(^(\d{1,4}:){0,2}(\d{1,6}([.,]\d*)?|[.,]\d+)$)");
-  if (!pattern.match(text.trimmed()).hasMatch()) return std::nullopt;
-  double seconds = 0;
-  for (const QString& part : text.trimmed().replace(',', '.').split(':'))
-    seconds = seconds * 60 + part.toDouble();
-  return seconds;
 }
 
 QString duration_text(double seconds) {
@@ -77,6 +55,13 @@ QString preset_label(const MixPreset& preset) {
   if (preset.name == "guide-vocal") return QCoreApplication::translate("Preset", "Guide vocal");
   return QCoreApplication::translate("Preset", "Minus %1")
       .arg(stem_label(preset.strips.begin()->first).toLower());
+}
+
+QString sentence(const QString& message) {
+  // One that starts with a file's name is left as it is.
+  const QString first_word = message.section(' ', 0, 0);
+  const bool plain = std::ranges::all_of(first_word, [](QChar letter) { return letter.isLetter(); });
+  return (plain ? message.left(1).toUpper() + message.mid(1) : message) + (message.endsWith('.') ? "" : ".");
 }
 
 QString plain_tooltip(const QString& text) {

@@ -3,7 +3,6 @@
 #include <QString>
 #include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string_view>
 
 #include "dsp/mix/presets.h"
@@ -16,10 +15,6 @@ std::filesystem::path to_path(const QString& text);
 /// With the home folder as "~".
 QString short_path_text(const std::filesystem::path& path);
 
-/// "1:05.250", or "1:01:05.250" from an hour on.
-QString clock_text(double seconds, int decimals);
-/// Reads seconds, m:ss or h:mm:ss, with a point or a comma before any decimals.
-std::optional<double> parse_clock(const QString& text);
 /// A rough length of time: "40 s", "3 min".
 QString duration_text(double seconds);
 QString bytes_text(std::int64_t bytes);
@@ -27,6 +22,8 @@ QString bytes_text(std::int64_t bytes);
 /// A stem's name as a title, translated if it is one of the usual ones. The stem with no name is the mix.
 QString stem_label(std::string_view stem);
 QString preset_label(const MixPreset& preset);
+/// A message of the engine's as a sentence.
+QString sentence(const QString& message);
 /// For a tooltip, which would otherwise take a user's text for markup.
 QString plain_tooltip(const QString& text);
 

@@ -2,6 +2,7 @@
 
 #include <QPainter>
 
+#include "dsp/base/quantities.h"
 #include "ui/controls.h"
 #include "ui/fader.h"
 #include "ui/text_format.h"
@@ -68,7 +69,10 @@ TransportBar::TransportBar(Timeline& timeline, const EditorActions& actions) : t
   key_ = new Fader(tr("Key"), -kKeySemitones, kKeySemitones, 0, 0);
   key_->setPageStep(1);
   key_number_ = make_number(tr("Key in semitones"), -kKeySemitones, kKeySemitones, 0, tr(" st"));
-  for (QDoubleSpinBox* const number : {speed_number_, key_number_}) number->setFixedWidth(74);
+  for (QDoubleSpinBox* const number : {speed_number_, key_number_}) {
+    number->setFixedWidth(74);
+    connect(number, &QDoubleSpinBox::editingFinished, this, &TransportBar::gesture_ended);
+  }
   setLayout(row({rewind,
                  play_,
                  8,
@@ -131,8 +135,8 @@ void TransportBar::set_stretch(double speed, double semitones) {
 }
 
 void TransportBar::show_times() {
-  clock_->setText(clock_text(timeline_.seconds_of(timeline_.playhead()), 1));
-  length_->setText("/ " + clock_text(timeline_.seconds_of(timeline_.frames()), 0));
+  clock_->setText(to_qt(clock_text(timeline_.seconds_of(timeline_.playhead()), 1)));
+  length_->setText("/ " + to_qt(clock_text(timeline_.seconds_of(timeline_.frames()), 0)));
   const auto& loop = timeline_.loop();
   loop_start_->show_seconds(loop ? std::optional(timeline_.seconds_of(loop->start)) : std::nullopt);
   loop_end_->show_seconds(loop ? std::optional(timeline_.seconds_of(loop->end)) : std::nullopt);

@@ -2,15 +2,21 @@ add_executable(unbraid
   arguments.cpp
   batch_report.cpp
   engine_options.cpp
+  format_options.cpp
   json_object.cpp
   main.cpp
   models_command.cpp
   output.cpp
   score_command.cpp
   separate_command.cpp
-  separate_options.cpp)
+  separate_options.cpp
+  similar_command.cpp
+  style_command.cpp
+  voice_options.cpp
+  voices_command.cpp)
 unbraid_defaults(unbraid)
 # Nothing here is hot, and optimising CLI11 is slow.
 target_compile_options(unbraid PRIVATE -O0)
 target_link_libraries(unbraid PRIVATE
-  unbraid::batch unbraid::import unbraid::project unbraid::score CLI11::CLI11 nlohmann_json::nlohmann_json)
+  unbraid::batch unbraid::import unbraid::project unbraid::score unbraid::voices CLI11::CLI11
+  nlohmann_json::nlohmann_json)

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "app/cli/output.h"
+#include "dsp/base/quantities.h"
 #include "dsp/base/text.h"
 #include "dsp/os/file_status.h"
 
@@ -119,17 +120,8 @@ int parse_integer(std::string_view text, int lowest, int highest) {
 }
 
 double parse_time(std::string_view text) {
-  const std::vector<std::string> fields = split(text, ':');
-  double seconds = 0;
-  for (const std::string& field : fields) {
-    const auto number = number_in<double>(field);
-    if (!number || std::signbit(*number) || fields.size() > 3 ||
-        (&field != &fields.front() && *number >= 60)) {
-      throw not_a("a time such as 90, 1:30 or 1:02:03.5", text);
-    }
-    seconds = 60 * seconds + *number;
-  }
-  return seconds;
+  if (const auto seconds = parse_clock(text)) return *seconds;
+  throw not_a("a time such as 90, 1:30 or 1:02:03.5", text);
 }
 
 std::size_t parse_choice(std::string_view text, const std::vector<std::string_view>& choices) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "dsp/base/quantities.h"
 #include "dsp/base/text.h"
 
 namespace unbraid::cli {

@@ -26,6 +26,9 @@ struct Invocation {
 int separate_command(const Invocation& call);
 int models_command(const Invocation& call);
 int score_command(const Invocation& call);
+int voices_command(const Invocation& call);
+int similar_command(const Invocation& call);
+int style_command(const Invocation& call);
 
 struct Command {
   std::string_view name;
@@ -36,6 +39,9 @@ struct Command {
 inline constexpr std::array kCommands{
     Command{"models", "List, get, add and remove models", models_command},
     Command{"score", "Measure a model on songs with true stems", score_command},
+    Command{"voices", "Find who sings when, and split a duet", voices_command},
+    Command{"similar", "Rank songs by how like one voice theirs is", similar_command},
+    Command{"style", "Write a voice as 256 numbers", style_command},
 };
 
 }  // namespace unbraid::cli

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "app/engine/batch/plan.h"
+#include "dsp/base/quantities.h"
 #include "dsp/base/text.h"
 #include "dsp/os/cpu.h"
 #include "dsp/os/file_status.h"
-#include "dsp/os/user_folders.h"
 
 namespace unbraid::cli {
 namespace {
@@ -15,8 +14,8 @@ namespace {
 constexpr int kMaxThreads = 1024;
 
 Error demucs_model_error(std::string_view name) {
-  return usage_error(concat("'", printable(name), "' is a Demucs model, which Unbraid does not run; use -n ",
-                            kDefaultModel, " or -n ", kBuiltinModel, ", or see `unbraid models list`"));
+  return usage_error(concat("'", printable(name),
+                            "' is a Demucs model, which Unbraid does not run; use -n ", kDefaultModel, " or -n ", kBuiltinModel, ", or see `unbraid models list`"));
 }
 
 /// As in Demucs, a name may stand for a checkpoint in the folder, with its YAML beside it.
@@ -33,9 +32,9 @@ ModelRequest found_in_repo(ModelRequest request, const std::filesystem::path& re
 
 }  // namespace
 
-void EngineOptions::add_to(Arguments& arguments) {
+void EngineOptions::add_to(Arguments& arguments, const std::string& model_flags) {
   arguments.section("Model");
-  arguments.option("-n,--name,--model", "NAME|PATH",
+  arguments.option(model_flags, "NAME|PATH",
                    concat("The model (", kDefaultModel, "; failing that, ", kBuiltinModel, ")"),
                    [this](auto& value) { model.name = value; });
   arguments.option("--config", "YAML", "The config that comes with a checkpoint",
@@ -45,8 +44,8 @@ void EngineOptions::add_to(Arguments& arguments) {
   arguments.option("--precision", "exact|fast",
                    concat("float32, or 16-bit products (", name_of(kDefaultPrecision), "; exact with --raw)"),
                    [this](auto& value) {
-                     precision =
-                         parse_choice(value, {"exact", "fast"}) == 0 ? Precision::exact : Precision::fast;
+                     parse_choice(value, {name_of(Precision::exact), name_of(Precision::fast)});
+                     precision = precision_named(lower_case(value));
                    });
 
   arguments.section("Separation");
@@ -75,7 +74,7 @@ int EngineOptions::thread_count() const {
 }
 
 std::optional<CatalogueEntry> EngineOptions::pending_download() const {
-  if (offline || environment("UNBRAID_OFFLINE") == "1") return std::nullopt;
+  if (is_offline({offline})) return std::nullopt;
   const ModelStore store(repo);
   const std::string name = model.name.empty() ? std::string(kDefaultModel) : found_in_repo(model, repo).name;
   const CatalogueEntry* const entry = store.catalogue().find(name);

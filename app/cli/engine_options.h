@@ -17,7 +17,7 @@ struct EngineOptions {
   SeparationSettings separation;
   int threads = 0;  // 0: every core that may be used
 
-  void add_to(Arguments& arguments);
+  void add_to(Arguments& arguments, const std::string& model_flags = "-n,--name,--model");
   int thread_count() const;
   /// Whether obtain() would download the model, and if so, which.
   std::optional<CatalogueEntry> pending_download() const;

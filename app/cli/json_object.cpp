@@ -26,6 +26,10 @@ JsonObject& JsonObject::number(std::string_view key, double value, int decimals)
   return std::isfinite(value) ? add(key, fixed(value, decimals)) : null(key);
 }
 
+JsonObject& JsonObject::numbers(std::string_view key, std::span<const float> values) {
+  return add(key, concat('[', join(values, ","), ']'));
+}
+
 JsonObject& JsonObject::paths(std::string_view key, std::span<const std::filesystem::path> values) {
   return add(key, in_ascii(std::vector<std::string>(values.begin(), values.end())));
 }

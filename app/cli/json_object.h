@@ -16,6 +16,8 @@ class JsonObject {
   JsonObject& boolean(std::string_view key, bool value) { return add(key, value ? "true" : "false"); }
   JsonObject& integer(std::string_view key, std::int64_t value);
   JsonObject& number(std::string_view key, double value, int decimals);
+  /// Finite ones, with the digits that give each back exactly.
+  JsonObject& numbers(std::string_view key, std::span<const float> values);
   JsonObject& null(std::string_view key) { return add(key, "null"); }
   JsonObject& paths(std::string_view key, std::span<const std::filesystem::path> values);
   JsonObject& object(std::string_view key, const JsonObject& value) { return add(key, value.dump()); }

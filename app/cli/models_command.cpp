@@ -3,7 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/engine_options.h"
 #include "app/cli/model_list.h"
-#include "app/engine/batch/plan.h"
+#include "dsp/base/quantities.h"
 #include "dsp/base/text.h"
 
 namespace unbraid::cli {
@@ -24,7 +24,10 @@ void report_installed(const ModelStore& store, const std::string& name, Output& 
 }  // namespace
 
 void list_models(const ModelStore& store, Output& output) {
-  const std::vector<ModelListing> models = store.list();
+  std::vector<ModelListing> models = store.list();
+  for (const CatalogueEntry& entry : store.catalogue().entries) {
+    if (entry.is_encoder()) models.push_back({entry.name, store.is_installed(entry.name), entry});
+  }
   int name_columns = 0;
   for (const ModelListing& model : models) name_columns = std::max(name_columns, columns_of(model.name) + 2);
   const auto row = [&](std::string_view name, std::string_view state, std::string_view size,
@@ -37,7 +40,9 @@ void list_models(const ModelStore& store, Output& output) {
     row(name, installed ? "installed" : "available", size_text(published.bytes),
         published.sdr ? fixed(*published.sdr, 1) + " dB" : "",
         published.description + (published.licence.empty() ? "" : " (" + published.licence + ")"));
-    JsonObject event = json_event("model").text("model", name).boolean("installed", installed);
+    JsonObject event = json_event(published.is_encoder() ? "encoder" : "model")
+                           .text("model", name)
+                           .boolean("installed", installed);
     event.boolean("default", name == kDefaultModel).integer("bytes", published.bytes);
     published.sdr ? event.number("sdr", *published.sdr, 2) : event.null("sdr");
     output.event(event.text("description", published.description).text("licence", published.licence));
@@ -59,7 +64,7 @@ int models_command(const Invocation& call) {
   const auto words = arguments.parse(call.words);
   if (!words) return kExitSuccess;
 
-  const std::string action = words->empty() ? "list" : words->front();
+  const std::string action = words->empty() ? "list" : lower_case(words->front());
   parse_choice(action, {"list", "get", "add", "remove"});
   const auto operands = std::span(*words).subspan(words->empty() ? 0 : 1);
   const ModelStore store(repo);

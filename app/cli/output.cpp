@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "dsp/base/quantities.h"
 #include "dsp/base/text.h"
 #include "dsp/os/console.h"
 
@@ -25,14 +26,6 @@ int columns_of_byte(unsigned char byte) {
 
 void print(std::string_view text) {
   put(text, stdout);
-}
-
-std::string clock_text(double seconds) {
-  const auto whole = std::llround(seconds);
-  const auto two_digits = [](long long value) { return concat(value < 10 ? ":0" : ":", value); };
-  const std::string minutes =
-      whole < 3600 ? concat(whole / 60) : concat(whole / 3600, two_digits(whole / 60 % 60));
-  return minutes + two_digits(whole % 60);
 }
 
 std::string counted(std::int64_t count, std::string_view noun) {
@@ -70,6 +63,11 @@ void Output::notice(std::string_view line) {
   problem(line);
 }
 
+void Output::failed(const std::filesystem::path& input, std::string_view message) {
+  event(json_event("failed").text("input", input.string()).text("message", message));
+  problem(message);
+}
+
 void Output::status(std::string_view line) {
   if (!quiet_) say(line);
 }
@@ -81,6 +79,12 @@ void Output::detail(std::string_view line) {
 void Output::result(std::string_view line) {
   clear_progress();
   if (!json_) print(printable(line.substr(0, line.find_last_not_of(' ') + 1)) + '\n');
+}
+
+void Output::fields(std::vector<std::string> values) {
+  clear_progress();
+  for (std::string& value : values) value = printable(value);
+  if (!json_) print(join(values, "\t") + '\n');
 }
 
 void Output::event(const JsonObject& event) {

@@ -13,8 +13,6 @@ namespace unbraid::cli {
 /// Writes to stdout, which carries only what was asked for: help, lists, tables and JSON lines.
 void print(std::string_view text);
 
-/// "1:05" or "1:01:05".
-std::string clock_text(double seconds);
 /// "1 file" or "2 files".
 std::string counted(std::int64_t count, std::string_view noun);
 /// Printable text, filled with spaces or cut to take up exactly `columns` of a terminal.
@@ -47,11 +45,15 @@ class Output {
   void problem(std::string_view line);
   /// A warning about the run as a whole, which is an event too.
   void notice(std::string_view line);
+  /// One input that failed while the rest go on, which is an event too.
+  void failed(const std::filesystem::path& input, std::string_view message);
   void status(std::string_view line);
   /// Only with `--verbose`.
   void detail(std::string_view line);
   /// A line of a list or a table on stdout, unless JSON takes its place.
   void result(std::string_view line);
+  /// The same, parted by tabs.
+  void fields(std::vector<std::string> values);
   void event(const JsonObject& event);
 
   /// Whether enough time has passed to show progress again. Each true starts the wait afresh.

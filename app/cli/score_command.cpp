@@ -119,8 +119,7 @@ int score_command(const Invocation& call) {
       table.add_song(songs[index], scores.back());
     } catch (const Error& error) {
       if (error.kind() != Error::Kind::failed) throw;
-      output.event(json_event("failed").text("input", songs[index].string()).text("message", error.what()));
-      output.problem(error.what());
+      output.failed(songs[index], error.what());
     }
   }
   if (!scores.empty()) table.add_medians(scores, model);

@@ -6,6 +6,7 @@
 #include "app/engine/batch/model_pin.h"
 #include "app/engine/export/error_names.h"
 #include "app/engine/project/project.h"
+#include "dsp/base/quantities.h"
 #include "dsp/base/text.h"
 #include "dsp/mix/presets.h"
 #include "dsp/os/file_status.h"
@@ -68,9 +69,7 @@ class SeparateRun {
       step();
     } catch (const Error& error) {
       if (error.kind() == Error::Kind::cancelled || error.kind() == Error::Kind::disk_full) throw;
-      const std::string message = naming_once(project, error.what());
-      call_.output.event(json_event("failed").text("input", project.string()).text("message", message));
-      call_.output.problem(message);
+      call_.output.failed(project, naming_once(project, error.what()));
       ++total_.failed;
     }
   }
@@ -111,9 +110,8 @@ class SeparateRun {
     BatchOptions batch = options_.batch;
     batch.shard = {};
     batch.arrangement = project.arrangement;
-    if (const double speed = options_.batch.arrangement.speed; speed != 1) batch.arrangement.speed = speed;
-    if (const double pitch = options_.batch.arrangement.semitones; pitch != 0)
-      batch.arrangement.semitones = pitch;
+    batch.arrangement.speed = options_.speed.value_or(project.arrangement.speed);
+    batch.arrangement.semitones = options_.semitones.value_or(project.arrangement.semitones);
     const ExportOptions& output = batch.output;
     const bool wants_stems = options_.all_stems || !output.stems.empty() || !output.two_stems.empty() ||
                              output.format == AudioFormat::stem;
@@ -154,8 +152,12 @@ class SeparateRun {
       return;
     }
     if (on_start) on_start();
-    const BatchSummary summary = run_batch(plan, {.pool = &pool_, .stop = call_.stop},
-                                           [&report](const BatchEvent& event) { report.show(event); });
+    const BatchSummary summary =
+        run_batch(plan, {.pool = &pool_, .stop = call_.stop}, [&](const BatchEvent& event) {
+          report.show(event);
+          // A later batch of this run must not overwrite them.
+          std::ranges::copy(event.outputs, std::back_inserter(options_.batch.other_inputs));
+        });
     total_ = {summary.end, total_.done + summary.done, total_.skipped + summary.skipped,
               total_.failed + summary.failed, total_.left + summary.left};
   }

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <memory>
 
+#include "app/cli/format_options.h"
 #include "app/cli/model_list.h"
 #include "app/engine/batch/file_list.h"
 #include "dsp/base/text.h"
@@ -31,21 +32,14 @@ std::string closing_help() {
   return text + kSeparateExamples;
 }
 
-/// Several options can set one value, and they must agree.
-template <class Value>
-void set_once(std::optional<Value>& target, Value value, std::string_view what) {
-  if (target && *target != value) throw usage_error(concat("choose only one ", what));
-  target = value;
-}
-
 void add_input_options(Arguments& arguments, BatchOptions& batch, std::vector<std::string>& lists) {
   arguments.section("Input");
   arguments.option("--files-from", "LIST", "Read inputs from a list or playlist; - is stdin",
                    [&lists](auto& value) { lists.push_back(value); });
   arguments.option("--start", "TIME", "Export from here, in seconds or m:ss",
-                   [&batch](auto& value) { batch.start = parse_time(value); });
+                   [&batch](auto& value) { batch.excerpt.start = parse_time(value); });
   arguments.option("--end", "TIME", "Export up to here",
-                   [&batch](auto& value) { batch.end = parse_time(value); });
+                   [&batch](auto& value) { batch.excerpt.end = parse_time(value); });
   arguments.option("--shard", "I/N", "Take share I of N of the inputs, from 1", [&batch](auto& value) {
     constexpr int kMaxShards = 1'000'000;
     const std::vector<std::string> fields = split(value, '/');
@@ -75,40 +69,10 @@ void add_stem_options(Arguments& arguments, SeparateOptions& options) {
   arguments.option("--mix", "MIX", "One file: karaoke, acapella, no-drums or vocals=-12,drums=+3",
                    [&](auto& value) { options.mix = value; });
   arguments.option("--pitch", "SEMITONES", "Transpose all but the drums",
-                   [&](auto& value) { arrangement.semitones = parse_number(value); });
+                   [&](auto& value) { options.semitones = arrangement.semitones = parse_number(value); });
   arguments.option("--speed", "RATIO", "Change the tempo; 0.8 is slower",
-                   [&](auto& value) { arrangement.speed = parse_number(value); });
+                   [&](auto& value) { options.speed = arrangement.speed = parse_number(value); });
   arguments.flag("--keep-video", "Copy a video's picture and subtitles", output.keep_video);
-}
-
-void add_format_options(Arguments& arguments, ExportOptions& output, std::optional<AudioFormat>& format) {
-  std::vector<std::string_view> names(kAudioFormats.size());
-  std::ranges::transform(kAudioFormats, names.begin(), [](AudioFormat each) { return name_of(each); });
-  const auto format_flag = [&format](AudioFormat value) {
-    return [&format, value] { set_once(format, value, "format"); };
-  };
-  const auto depth_flag = [&output](SampleDepth value) {
-    return [&output, value] { set_once(output.depth, value, "depth"); };
-  };
-  arguments.section("Format");
-  arguments.option("--format", "FORMAT", join(names, ", ") + " (wav)", [&format, names](auto& value) {
-    set_once(format, kAudioFormats[parse_choice(value, names)], "format");
-  });
-  arguments.flag("--mp3", "--format mp3", format_flag(AudioFormat::mp3));
-  arguments.flag("--flac", "--format flac", format_flag(AudioFormat::flac));
-  arguments.flag("--int16", "16 bits, dithered (the default is the input's depth)",
-                 depth_flag(SampleDepth::int16));
-  arguments.flag("--int24", "24 bits", depth_flag(SampleDepth::int24));
-  arguments.flag("--float32", "32-bit floats, never scaled", depth_flag(SampleDepth::float32));
-  arguments.option(
-      "--mp3-bitrate,--bitrate", "KBPS", "Of any lossy format (320 for MP3)",
-      [&output](auto& value) { output.bitrate = parse_integer(value, kMinBitrate, kMaxBitrate); });
-  arguments.option("--mp3-preset", "N", "From 2, the best, to 7, the fastest (2)",
-                   [&output](auto& value) { output.mp3_preset = parse_integer(value, 0, 9); });
-  arguments.option("--clip-mode", "MODE", "rescale or clamp (rescale)", [&output](auto& value) {
-    output.clip_mode =
-        parse_choice(value, {"rescale", "clamp", "none"}) == 0 ? ClipMode::rescale : ClipMode::clamp;
-  });
 }
 
 void add_place_options(Arguments& arguments, SeparateOptions& options,

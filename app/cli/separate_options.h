@@ -18,6 +18,9 @@ struct SeparateOptions {
   std::string mix;         // as typed: what it means depends on the model's stems
   bool all_stems = false;  // `--stems all`, which matters for a project
   bool dry_run = false;
+  // As in `batch`, but empty unless given, so that they can override a project's.
+  std::optional<double> speed;
+  std::optional<double> semitones;
 };
 
 /// None if the words asked only for something to be printed, which it has done.

@@ -55,7 +55,6 @@ SourceFormat describe(const ffmpeg::Demuxer& input, const AVStream& stream) {
           .channels = codec.ch_layout.nb_channels,
           .depth = depth_of(codec),
           .seconds = std::clamp(stated.value_or(guess), 0.0, kMaxInputHours * 3600.0),
-          .audio_streams = static_cast<int>(std::ranges::count_if(input.streams(), ffmpeg::is_audio)),
           .has_video = std::ranges::any_of(input.streams(), ffmpeg::is_video),
           .container = input.container()};
 }

@@ -31,7 +31,6 @@ struct SourceFormat {
   SampleDepth depth = SampleDepth::int24;
   /// An estimate, or 0 if there is none. Only decoding gives the length.
   double seconds = 0;
-  int audio_streams = 0;
   bool has_video = false;  // cover art does not count
   std::string container;   // FFmpeg's first name for it, such as "wav", "mov" or "matroska"
 };

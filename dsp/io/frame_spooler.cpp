@@ -6,6 +6,7 @@
 
 #include "dsp/base/error.h"
 #include "dsp/io/decoder.h"
+#include "dsp/signal/non_finite.h"
 
 namespace unbraid {
 namespace {
@@ -37,20 +38,6 @@ std::array<float, 2> stereo_gains(AVChannel speaker) {
   if ((bit & kLeft) != 0) return {kHalfPower, 0};
   if ((bit & kRight) != 0) return {0, kHalfPower};
   return {0.5F, 0.5F};
-}
-
-/// Returns how many samples it changed.
-std::int64_t zero_non_finite(AudioView audio) {
-  if (std::isfinite(peak(audio))) return 0;
-  std::int64_t count = 0;
-  for (int channel = 0; channel < audio.channels(); ++channel) {
-    for (float& sample : audio[channel]) {
-      if (std::isfinite(sample)) continue;
-      sample = 0;
-      ++count;
-    }
-  }
-  return count;
 }
 
 }  // namespace

@@ -66,6 +66,7 @@ void Arrangement::validate() const {
     require_between(concat("the pan of ", printable(stem)), settings.pan, -1, 1);
   }
   for (const Edit& edit : edits) validate_edit(edit);
+  singers.validate();
 }
 
 std::optional<int> stem_index(std::span<const std::string> stems, std::string_view name) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "dsp/mix/frame_range.h"
+#include "dsp/mix/singers.h"
 
 namespace unbraid {
 
@@ -73,6 +74,7 @@ struct Arrangement {
   Strips strips;
   double speed = 1;  // 0.5 lasts twice as long, at the same pitch
   double semitones = 0;
+  Singers singers;  // muted after the edits, and before the mixer
 
   Strip strip(std::string_view stem) const;
   /// One for each of `stems`, as the Mixer takes them.

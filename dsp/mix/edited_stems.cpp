@@ -56,10 +56,13 @@ float dominance(float source_power, float target_power) {
 
 }  // namespace
 
-EditedStems::EditedStems(AudioSource& stems, std::span<const std::string> names, std::span<const Edit> edits)
+EditedStems::EditedStems(AudioSource& stems, std::span<const std::string> names, std::span<const Edit> edits,
+                         Singers singers)
     : stems_(stems),
       shape_(stems.shape()),
       stem_channels_(shape_.channels / static_cast<int>(names.size())),
+      singers_(std::move(singers)),
+      vocals_(stem_index(names, kVocalStem)),
       window_frames_(std::bit_ceil(static_cast<unsigned>(std::max(shape_.rate / 24, 64)))) {  // about 45 ms
   for (const Edit& edit : edits) {
     const bool moves = edit.kind == Edit::Kind::move;
@@ -77,10 +80,6 @@ EditedStems::EditedStems(AudioSource& stems, std::span<const std::string> names,
 
 bool EditedStems::Pass::touches(FrameRange range) const {
   return std::ranges::any_of(steps, [&](const Step& step) { return step.reach.overlaps(range); });
-}
-
-bool EditedStems::touches(FrameRange range) const {
-  return std::ranges::any_of(passes_, [&](const Pass& pass) { return pass.touches(range); });
 }
 
 void EditedStems::read_inside(Frame start, AudioView out) {
@@ -105,6 +104,8 @@ void EditedStems::read_inside(Frame start, AudioView out) {
     }
   }
   if (!in_place) copy(audio.frame_range(start - needed.start, out.frames()), out);
+  if (vocals_)
+    singers_.apply(shape_.rate, start, out.channel_range(*vocals_ * stem_channels_, stem_channels_));
 }
 
 void EditedStems::edit_samples(const Step& step, Frame start, AudioView audio) const {

@@ -10,19 +10,17 @@
 
 namespace unbraid {
 
-/// Stems with edits applied as they are read. Away from every edit the samples are the source's own, and a
-/// move leaves the sum of the stems as it was. The source must outlive it.
+/// Stems with edits applied, and singers muted, as they are read. Elsewhere the samples are the source's own,
+/// and a move leaves the sum of the stems as it was. The source must outlive it.
 ///
 /// An edit of a time range is exact to the sample, with soft edges inside the range. One with a band, or of
 /// bleed only, works on an STFT grid fixed at frame 0, and reads some way beyond what it is asked for.
 class EditedStems final : public AudioSource {
  public:
-  EditedStems(AudioSource& stems, std::span<const std::string> names, std::span<const Edit> edits);
+  EditedStems(AudioSource& stems, std::span<const std::string> names, std::span<const Edit> edits,
+              Singers singers = {});
 
   AudioShape shape() const override { return shape_; }
-
-  /// Whether any edit changes a sample of `range`.
-  bool touches(FrameRange range) const;
 
  private:
   struct Step {
@@ -51,6 +49,8 @@ class EditedStems final : public AudioSource {
   AudioShape shape_;
   int stem_channels_;
   std::vector<Pass> passes_;
+  Singers singers_;
+  std::optional<int> vocals_;
 
   Frame window_frames_;
   std::vector<float> window_;

@@ -55,10 +55,10 @@ Strips parse_levels(std::string_view text, std::span<const std::string> stems) {
 
 std::vector<MixPreset> mix_presets(std::span<const std::string> stems) {
   std::vector<MixPreset> presets;
-  if (stem_index(stems, "vocals")) {
-    presets.push_back({"karaoke", "Karaoke", {{"vocals", {.mute = true}}}});
-    presets.push_back({"acapella", "Acapella", {{"vocals", {.solo = true}}}});
-    presets.push_back({"guide-vocal", "Guide Vocal", {{"vocals", {.gain_db = kGuideVocalDb}}}});
+  if (const std::string vocals(kVocalStem); stem_index(stems, vocals)) {
+    presets.push_back({"karaoke", "Karaoke", {{vocals, {.mute = true}}}});
+    presets.push_back({"acapella", "Acapella", {{vocals, {.solo = true}}}});
+    presets.push_back({"guide-vocal", "Guide Vocal", {{vocals, {.gain_db = kGuideVocalDb}}}});
   }
   for (const std::string& stem : stems)
     presets.push_back({"no-" + lower_case(stem), "No " + stem_title(stem), {{stem, {.mute = true}}}});

@@ -7,6 +7,7 @@ unbraid_library(os
     doorbell.cpp
     file.cpp
     file_status.cpp
+    note.cpp
     pages.cpp
     user_folders.cpp
     writeback.cpp

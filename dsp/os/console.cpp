@@ -23,6 +23,10 @@ std::optional<int> terminal_columns() {
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
+bool has_display() {
+  return environment("DISPLAY") || environment("WAYLAND_DISPLAY");
+}
+
 std::stop_token stop_on_interrupt() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

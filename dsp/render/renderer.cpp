@@ -56,7 +56,7 @@ Renderer::Renderer(AudioSource& stems, std::vector<std::string> names, Arrangeme
       arrangement_(validated(std::move(arrangement))),
       range_(range.value_or(FrameRange{0, stems.shape().frames}).within({0, stems.shape().frames})),
       recent_(arrangement_.edits.empty() ? nullptr : std::make_unique<RecentAudio>(stems)),
-      edited_(recent_ ? *recent_ : stems, names_, arrangement_.edits),
+      edited_(recent_ ? *recent_ : stems, names_, arrangement_.edits, arrangement_.singers),
       mixer_(static_cast<int>(names_.size()), stems.shape().rate) {
   const auto count = static_cast<int>(names_.size());
   const std::vector<Strip> strips = arrangement_.strips_for(names_);

@@ -10,7 +10,7 @@
 
 namespace unbraid {
 
-/// Stems played through an Arrangement: edits, then the mixer, then speed and pitch.
+/// Stems played through an Arrangement: edits, singers, the mixer, and then speed and pitch.
 ///
 /// With a default Arrangement, RenderOutput::stems hands each read straight to the source. Mono stays mono
 /// unless a strip is panned. When speed or pitch change, read in order: a step back starts again from the

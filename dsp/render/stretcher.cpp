@@ -50,7 +50,7 @@ void Stretcher::push(ConstAudioView block) {
   if (engine_) {
     process(block);
   } else {
-    keep(block);
+    waiting_.append(block);
   }
 }
 
@@ -61,22 +61,13 @@ void Stretcher::process(ConstAudioView block) {
     engine_->retrieve(channel_pointers(audio).data(), ready);
     const Frame dropped = std::min(to_drop_, ready);
     to_drop_ -= dropped;
-    keep(audio.frame_range(dropped, ready - dropped));
+    waiting_.append(audio.frame_range(dropped, ready - dropped));
   }
-}
-
-void Stretcher::keep(ConstAudioView audio) {
-  for (int channel = 0; channel < audio.channels(); ++channel)
-    waiting_[channel].insert(waiting_[channel].end(), audio[channel].begin(), audio[channel].end());
 }
 
 void Stretcher::pull(AudioView out) {
-  assert(out.frames() <= available());
-  for (int channel = 0; channel < out.channels(); ++channel) {
-    std::vector<float>& samples = waiting_[channel];
-    std::copy_n(samples.begin(), out.frames(), out[channel].begin());
-    samples.erase(samples.begin(), samples.begin() + out.frames());
-  }
+  copy(waiting_.view().frame_range(0, out.frames()), out);
+  waiting_.drop(out.frames());
 }
 
 }  // namespace unbraid

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
-#include "dsp/signal/audio_buffer.h"
+#include "dsp/signal/audio_queue.h"
 
 namespace RubberBand {
 class RubberBandStretcher;
@@ -23,18 +22,17 @@ class Stretcher {
   Stretcher(Stretcher&&) noexcept;
 
   void push(ConstAudioView block);
-  Frame available() const { return std::ssize(waiting_.front()); }
+  Frame available() const { return waiting_.frames(); }
   /// Takes no more than is available.
   void pull(AudioView out);
 
  private:
   void process(ConstAudioView block);
-  void keep(ConstAudioView audio);
 
   std::unique_ptr<RubberBand::RubberBandStretcher> engine_;
   Frame to_drop_ = 0;
   AudioBuffer retrieved_;
-  std::vector<std::vector<float>> waiting_;  // [channels, frames]
+  AudioQueue waiting_;
 };
 
 }  // namespace unbraid

@@ -4,6 +4,8 @@ unbraid_library(signal HOT
     audio_queue.cpp
     audio_source.cpp
     fft.cpp
+    mel.cpp
+    non_finite.cpp
     profile.cpp
     resampled_source.cpp
     resampler.cpp

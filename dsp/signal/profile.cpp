@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "dsp/base/content_hash.h"
 #include "dsp/base/error.h"
@@ -40,6 +41,24 @@ Profile scan_profile(AudioSource& source, const std::stop_token& stop) {
   const double mean = mono_sum / samples;
   const double variance = mono_squares / samples / shape.channels - mean * mean;
   return {mean, std::sqrt(std::max(variance, 0.0)), std::sqrt(squares / samples), hash.hex()};
+}
+
+std::vector<std::vector<float>> mean_squares(AudioSource& source, Frame hop) {
+  constexpr Frame kHopsPerRead = 256;
+  const AudioShape shape = source.shape();
+  std::vector<std::vector<float>> squares(shape.channels);
+  AudioBuffer audio(shape.channels, kHopsPerRead * hop);
+  for (Frame start = 0; start < shape.frames; start += audio.frames()) {
+    source.read(start, audio);
+    for (int channel = 0; channel < shape.channels; ++channel) {
+      for (Frame first = 0; first < std::min(audio.frames(), shape.frames - start); first += hop) {
+        const std::span<const float> run = audio[channel].subspan(first, hop);
+        squares[channel].push_back(std::inner_product(run.begin(), run.end(), run.begin(), 0.0F) /
+                                   static_cast<float>(hop));
+      }
+    }
+  }
+  return squares;
 }
 
 }  // namespace unbraid

@@ -2,6 +2,7 @@
 
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "dsp/signal/audio_source.h"
 
@@ -17,5 +18,8 @@ struct Profile {
 
 /// Reads all of `source`.
 Profile scan_profile(AudioSource& source, const std::stop_token& stop = {});
+
+/// For each channel, the mean square of each run of `hop` frames. Silence fills out the last.
+std::vector<std::vector<float>> mean_squares(AudioSource& source, Frame hop);
 
 }  // namespace unbraid

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "dsp/base/error.h"
+
 namespace unbraid {
 namespace {
 
@@ -37,6 +39,20 @@ void SpooledAudio::read_inside(Frame start, AudioView out) {
   for_each_piece(start, out, [this](std::int64_t offset, std::span<float> samples) {
     file_.read(offset, std::as_writable_bytes(samples));
   });
+}
+
+std::unique_ptr<SpooledAudio> spool(AudioSource& source, const std::stop_token& stop,
+                                    const std::function<void(double fraction)>& on_progress) {
+  const auto [rate, channels, frames] = source.shape();
+  auto spooled = std::make_unique<SpooledAudio>(rate, channels);
+  AudioBuffer page;
+  for (Frame start = 0; start < frames; start += kPageFrames) {
+    throw_if_stopped(stop);
+    source.read(start, page.reshape(channels, std::min(kPageFrames, frames - start)));
+    spooled->append(page);
+    if (on_progress) on_progress(static_cast<double>(start + page.frames()) / static_cast<double>(frames));
+  }
+  return spooled;
 }
 
 }  // namespace unbraid

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <functional>
+#include <memory>
+#include <stop_token>
+
 #include "dsp/os/file.h"
 #include "dsp/signal/audio_source.h"
 
@@ -21,5 +25,9 @@ class SpooledAudio final : public AudioSource {
   AudioShape shape_;
   File file_ = File::scratch();
 };
+
+/// Reads all of `source`, in order, into a spool. `on_progress` is told the share that is done.
+std::unique_ptr<SpooledAudio> spool(AudioSource& source, const std::stop_token& stop,
+                                    const std::function<void(double fraction)>& on_progress);
 
 }  // namespace unbraid

@@ -12,4 +12,4 @@ unbraid_library(import
     style_weights.cpp
     weight_format.cpp
   PUBLIC unbraid::store
-  PRIVATE unbraid::scnet unbraid::style CURL::libcurl Eigen3::Eigen OpenSSL::Crypto PkgConfig::libzip yaml-cpp)
+  PRIVATE unbraid::scnet CURL::libcurl Eigen3::Eigen OpenSSL::Crypto PkgConfig::libzip yaml-cpp)

@@ -70,7 +70,8 @@ class Transfer {
   std::string run(Clock::time_point answer_by) {
     for (int running = 1; curl_multi_perform(multi_.get(), &running) == CURLM_OK && running > 0;) {
       throw_if_stopped(options_.stop);
-      if (status() == 0 && Clock::now() > answer_by) return "no answer in time";
+      // A redirect is no answer yet: the host that it names may be the one that is blocked.
+      if (status() / 100 != 2 && Clock::now() > answer_by) return "no answer in time";
       curl_multi_poll(multi_.get(), nullptr, 0, 20, nullptr);
     }
     if (disk_failure_) std::rethrow_exception(disk_failure_);

@@ -8,6 +8,7 @@
 #include "model/import/scnet_bundle.h"
 #include "model/import/scnet_yaml.h"
 #include "model/import/sha256.h"
+#include "model/import/style_weights.h"
 #include "model/import/weight_format.h"
 #include "model/scnet/config.h"
 
@@ -42,6 +43,14 @@ ModelFile read_weights(const fs::path& path) {
   return {.tensors = naming_file(path, [&] { return read_scnet_bundle(bundle); })};
 }
 
+std::string name_from(const fs::path& path) {
+  const fs::path whole = fs::absolute(path).lexically_normal();
+  const std::string name = (whole.has_filename() ? whole : whole.parent_path()).stem();
+  return is_plain_name(name) ? name : "model";
+}
+
+}  // namespace
+
 const CatalogueEntry* published_as(const fs::path& path, const Catalogue& catalogue) {
   std::error_code ignored;
   const auto bytes = static_cast<std::int64_t>(fs::file_size(path, ignored));
@@ -50,13 +59,11 @@ const CatalogueEntry* published_as(const fs::path& path, const Catalogue& catalo
   return catalogue.find_by_hash(sha256_of(File::open_to_read(path)));
 }
 
-std::string name_from(const fs::path& path) {
-  const fs::path whole = fs::absolute(path).lexically_normal();
-  const std::string name = (whole.has_filename() ? whole : whole.parent_path()).stem();
-  return is_plain_name(name) ? name : "model";
+ImportedEncoder import_encoder(const fs::path& path) {
+  ModelFile file = encoder_file(read_style_weights(path));
+  VoiceEncoder encoder = naming_file(path, [&] { return build_encoder(name_from(path), file); });
+  return {std::move(file), std::move(encoder)};
 }
-
-}  // namespace
 
 ImportedModel import_model(const fs::path& path, const fs::path& config, const Catalogue& catalogue,
                            Precision precision) {

@@ -5,6 +5,7 @@
 #include "model/layers/model_file.h"
 #include "model/store/catalogue.h"
 #include "model/store/model.h"
+#include "model/store/voice_encoder.h"
 
 namespace unbraid {
 
@@ -18,5 +19,16 @@ struct ImportedModel {
 /// at `config`; or else its own, or the catalogue's if it is a published file, or SCNet small's.
 ImportedModel import_model(const std::filesystem::path& path, const std::filesystem::path& config,
                            const Catalogue& catalogue, Precision precision = kDefaultPrecision);
+
+struct ImportedEncoder {
+  ModelFile file;
+  VoiceEncoder encoder;
+};
+
+/// Reads a voice encoder from any of the same three formats.
+ImportedEncoder import_encoder(const std::filesystem::path& path);
+
+/// The entry of which this is the published file, or null.
+const CatalogueEntry* published_as(const std::filesystem::path& path, const Catalogue& catalogue);
 
 }  // namespace unbraid

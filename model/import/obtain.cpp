@@ -2,6 +2,7 @@
 
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
+#include "dsp/os/file_status.h"
 #include "dsp/os/user_folders.h"
 #include "model/import/download.h"
 #include "model/import/import_model.h"
@@ -15,9 +16,8 @@ using namespace std::chrono_literals;
 constexpr auto kPatienceWhenAsked = 40s;
 constexpr auto kPatienceByDefault = 4800ms;
 
-bool is_offline(const FetchOptions& options) {
-  const std::string setting = lower_case(environment("UNBRAID_OFFLINE").value_or("0"));
-  return options.offline || (setting != "0" && setting != "false" && setting != "no");
+bool looks_like_path(const std::string& name) {
+  return file_id(name) || name.find_first_of("/.") != std::string::npos;
 }
 
 Error unknown_model(const ModelStore& store, std::string_view name) {
@@ -50,7 +50,8 @@ void fetch_within(std::chrono::milliseconds patience, const ModelStore& store, s
   try {
     if (!store.is_installed(name)) {
       download(*entry, file, patience, options);
-      store.install(name, import_model(file.path(), {}, {{*entry}}).file);
+      store.install(name, entry->is_encoder() ? import_encoder(file.path()).file
+                                              : import_model(file.path(), {}, {{*entry}}).file);
     }
   } catch (const Error&) {
     if (file.size() == 0) std::filesystem::remove(file.path(), ignored);
@@ -76,16 +77,27 @@ ObtainedModel obtain_default(const ModelStore& store, Precision precision, const
 
 }  // namespace
 
+bool is_offline(const FetchOptions& options) {
+  const std::string setting = lower_case(environment("UNBRAID_OFFLINE").value_or("0"));
+  return options.offline || (setting != "0" && setting != "false" && setting != "no");
+}
+
 void fetch_model(const ModelStore& store, std::string_view name, const FetchOptions& options) {
   fetch_within(kPatienceWhenAsked, store, name, options);
 }
 
 AddedModel add_model(const ModelStore& store, const std::filesystem::path& file,
                      const std::filesystem::path& config, std::string_view name) {
+  const CatalogueEntry* const entry =
+      name.empty() ? published_as(file, store.catalogue()) : store.catalogue().find(name);
+  if (entry != nullptr && entry->is_encoder()) {
+    store.install(entry->name, import_encoder(file).file);
+    return {entry->name};
+  }
   const ImportedModel imported = import_model(file, config, store.catalogue());
   AddedModel added{name.empty() ? imported.model.name : std::string(name), imported.notice};
   // Checkpoints often share a name such as "model". Only a name that the user gave may replace another model.
-  const bool published = store.catalogue().find(added.name) != nullptr;
+  const bool published = entry != nullptr && entry->name == added.name;
   if (name.empty() && !published && store.is_installed(added.name) &&
       (added.name == kBuiltinModel ||
        read_model_file(store.path_of(added.name)).hash() != imported.model.hash)) {
@@ -99,11 +111,7 @@ ObtainedModel obtain_model(const ModelStore& store, const ModelRequest& request,
                            const FetchOptions& options) {
   const std::string& name = request.name;
   const bool known = store.is_installed(name) || store.catalogue().find(name) != nullptr;
-  std::error_code ignored;
-  const bool exists = std::filesystem::exists(name, ignored);
-  const bool is_path =
-      known ? exists && !request.config.empty() : exists || name.find_first_of("/.") != std::string::npos;
-  if (is_path) {
+  if (known ? file_id(name) && !request.config.empty() : looks_like_path(name)) {
     ImportedModel imported = import_model(name, request.config, store.catalogue(), request.precision);
     return {std::move(imported.model), std::move(imported.notice)};
   }
@@ -112,8 +120,28 @@ ObtainedModel obtain_model(const ModelStore& store, const ModelRequest& request,
                 Error::Kind::usage);
   }
   if (name.empty()) return obtain_default(store, request.precision, options);
+  if (store.catalogue().has_encoder(name))
+    throw Error(concat(name, " is a voice encoder, for `unbraid style`, and does not separate"),
+                Error::Kind::usage);
   fetch_model(store, name, options);
   return {store.load(name, request.precision)};
+}
+
+VoiceEncoder obtain_encoder(const ModelStore& store, const std::string& name, const FetchOptions& options) {
+  if (name.empty() || name == kBuiltinModel) return load_builtin_encoder();
+  if (store.catalogue().has_encoder(name)) {
+    fetch_model(store, name, options);
+    const ModelFile file = read_model_file(store.path_of(name));
+    return naming_file(store.path_of(name), [&] { return build_encoder(name, file); });
+  }
+  if (looks_like_path(name)) return import_encoder(name).encoder;
+  std::vector<std::string_view> names{kBuiltinModel};
+  for (const CatalogueEntry& entry : store.catalogue().entries) {
+    if (entry.is_encoder()) names.emplace_back(entry.name);
+  }
+  throw Error(concat("there is no voice encoder or file named \"", printable(name), "\"; the encoders are ",
+                     join(names, ", ")),
+              Error::Kind::usage);
 }
 
 }  // namespace unbraid

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "model/store/model_store.h"
+#include "model/store/voice_encoder.h"
 
 namespace unbraid {
 
@@ -18,6 +19,8 @@ struct FetchOptions {
   std::function<void(std::int64_t bytes, std::int64_t total)> on_progress;
   std::stop_token stop;
 };
+
+bool is_offline(const FetchOptions& options);
 
 /// Downloads, verifies and installs a model of the catalogue, unless it is installed. A download that was cut
 /// off resumes, and a second process waits for the first.
@@ -50,5 +53,9 @@ struct ObtainedModel {
 /// Loads what a user asked for, fetching it first if need be. A model asked for by name never falls back.
 ObtainedModel obtain_model(const ModelStore& store, const ModelRequest& request,
                            const FetchOptions& options = {});
+
+/// The same for a voice encoder: `builtin` if `name` is empty, one of the catalogue, or a file.
+VoiceEncoder obtain_encoder(const ModelStore& store, const std::string& name,
+                            const FetchOptions& options = {});
 
 }  // namespace unbraid

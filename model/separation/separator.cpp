@@ -50,9 +50,11 @@ Separator::Separator(std::shared_ptr<const Network> network, AudioSource& source
   if (input.channels < 1 || input.channels > kNetworkChannels) {
     throw Error(concat("cannot separate ", input.channels, " channels; mix them down to two first"));
   }
-  if (!settings.split && input.seconds() > kMaxUnsplitSeconds) {
+  // Each shift of a single pass keeps all of its stems in memory.
+  if (const double limit = kMaxUnsplitSeconds / settings.shifts; !settings.split && input.seconds() > limit) {
     throw Error(concat("is ", fixed(input.seconds(), 0), " s long, and the limit for one pass is ",
-                       kMaxUnsplitSeconds, " s"));
+                       fixed(limit, 0), " s",
+                       settings.shifts > 1 ? concat(" with ", settings.shifts, " shifts") : ""));
   }
   const auto add = [this]<class Stage>(std::unique_ptr<Stage> stage) -> Stage& {
     return static_cast<Stage&>(*stages_.emplace_back(std::move(stage)));

@@ -16,4 +16,9 @@ void SeparationSettings::validate() const {
   check("the number of shifts", shifts, 1, kMaxShifts);
 }
 
+std::string SeparationSettings::cache_key() const {
+  return concat(kEngineVersion, ' ', overlap, ' ', segment_seconds.value_or(0), ' ', int{split}, ' ', shifts,
+                ' ', int{raw});
+}
+
 }  // namespace unbraid

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 namespace unbraid {
 
@@ -27,6 +28,8 @@ struct SeparationSettings {
 
   /// Throws an Error of the kind `usage` if a value is past its limit.
   void validate() const;
+  /// Text that differs for other settings, and for another version of the engine.
+  std::string cache_key() const;
 
   bool operator==(const SeparationSettings&) const = default;
 };

@@ -49,6 +49,11 @@ const CatalogueEntry* Catalogue::find_by_hash(std::string_view sha256) const {
   return find_entry(*this, &CatalogueEntry::sha256, sha256);
 }
 
+bool Catalogue::has_encoder(std::string_view name) const {
+  const CatalogueEntry* const entry = find(name);
+  return entry != nullptr && entry->is_encoder();
+}
+
 Catalogue load_catalogue() {
   const auto path = environment("UNBRAID_CATALOGUE");
   if (!path) return parse_catalogue(catalogue_bytes());

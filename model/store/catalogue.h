@@ -8,6 +8,9 @@
 
 namespace unbraid {
 
+/// The architecture of a voice encoder. Every other one separates.
+constexpr std::string_view kEncoderArchitecture = "style";
+
 /// A published model that the product knows how to fetch and run.
 struct CatalogueEntry {
   std::string name;
@@ -19,6 +22,8 @@ struct CatalogueEntry {
   std::vector<std::string> urls;  // in the order to try them
   std::string architecture;
   std::string config;  // JSON, as a model file carries it
+
+  bool is_encoder() const { return architecture == kEncoderArchitecture; }
 };
 
 struct Catalogue {
@@ -27,6 +32,7 @@ struct Catalogue {
   /// Null if there is none.
   const CatalogueEntry* find(std::string_view name) const;
   const CatalogueEntry* find_by_hash(std::string_view sha256) const;
+  bool has_encoder(std::string_view name) const;
 };
 
 /// The catalogue that is compiled in, or the one in the file that UNBRAID_CATALOGUE names.

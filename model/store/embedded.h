@@ -7,6 +7,7 @@
 namespace unbraid {
 
 std::string_view builtin_model_bytes();
+std::string_view builtin_encoder_bytes();
 std::string_view catalogue_bytes();
 
 }  // namespace unbraid

@@ -44,8 +44,9 @@ std::vector<ModelListing> ModelStore::list() const {
                                     true,
                                     {.description = "Built in: small, quick, and able to run live",
                                      .bytes = std::ssize(builtin_model_bytes())}}};
-  for (const CatalogueEntry& entry : catalogue_.entries)
-    models.push_back({entry.name, is_installed(entry.name), entry});
+  for (const CatalogueEntry& entry : catalogue_.entries) {
+    if (!entry.is_encoder()) models.push_back({entry.name, is_installed(entry.name), entry});
+  }
 
   const Index known = std::ssize(models);
   std::error_code ignored;

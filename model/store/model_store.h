@@ -27,7 +27,7 @@ class ModelStore {
   const std::filesystem::path& folder() const { return folder_; }
   const Catalogue& catalogue() const { return catalogue_; }
 
-  /// `builtin`, then the catalogue, then the user's own.
+  /// The models that separate: `builtin`, then the catalogue's, then the user's own.
   std::vector<ModelListing> list() const;
   bool is_installed(std::string_view name) const;
 

@@ -11,6 +11,12 @@ namespace {
 
 constexpr Index kBlocks = 4;
 constexpr Index kLastKernel = 5;
+constexpr Index kFramesPerColumn = 1 << kBlocks;
+
+/// A long input is taken in pieces, so that memory does not grow with it. A column of features depends on 61
+/// frames to each side, so pieces with this margin give what one pass would.
+constexpr Index kPieceFrames = 1024;
+constexpr Index kMarginFrames = 64;
 
 /// Each branch of a block is scaled by this, so that their sum keeps its variance.
 constexpr float kBranchGain = 1 / std::numbers::sqrt2_v<float>;
@@ -85,6 +91,23 @@ StyleEncoder::StyleEncoder(const NamedTensors& tensors) {
   weights.check_all_used();
 }
 
+Tensor StyleEncoder::features(const Half& half, ConstTensorView mel, Workspace& workspace) {
+  Tensor all =
+      workspace.tensor(kLastKernel, ceil_div(mel.width, kFramesPerColumn), half.blocks.back().outputs());
+  for (Index start = 0; start < mel.width; start += kPieceFrames) {
+    const Index first = std::max<Index>(start - kMarginFrames, 0);
+    const Index end = std::min(start + kPieceFrames + kMarginFrames, mel.width);
+    Tensor x = half.stem.same(mel.column_range(first, end - first), {}, workspace);
+    for (const Block& block : half.blocks) x = block.apply(std::move(x), workspace);
+    const Index columns = ceil_div(std::min(kPieceFrames, mel.width - start), kFramesPerColumn);
+    for (Index y = 0; y < kLastKernel; ++y) {
+      activate(Activation::leaky_relu, x.row(y).row_range((start - first) / kFramesPerColumn, columns), {},
+               all.row(y).row_range(start / kFramesPerColumn, columns));
+    }
+  }
+  return all;
+}
+
 std::vector<float> StyleEncoder::encode(ConstTensorView mel, Workspace& workspace) const {
   if (mel.height != kMelBands || mel.width < kMinFrames) {
     throw Error(
@@ -92,10 +115,7 @@ std::vector<float> StyleEncoder::encode(ConstTensorView mel, Workspace& workspac
   }
   std::vector<float> style;
   for (const Half& half : halves_) {
-    Tensor x = half.stem.same(mel, {}, workspace);
-    for (const Block& block : half.blocks) x = block.apply(std::move(x), workspace);
-    leak(x, workspace);
-
+    const Tensor x = features(half, mel, workspace);
     // The mean of a convolution is the convolution of the mean window, which is one window's work.
     const Index windows = x.width - kLastKernel + 1;
     const std::vector<float> share(x.channels, 1 / static_cast<float>(windows));

@@ -5,10 +5,10 @@
 
 #include "model/kernels/winograd.h"
 #include "model/layers/weights.h"
+#include "model/style/front_end.h"
 
 namespace unbraid::style {
 
-constexpr Index kMelBands = 80;
 /// Four halvings must leave the last convolution its 5 frames.
 constexpr Index kMinFrames = 65;
 
@@ -48,6 +48,8 @@ class StyleEncoder {
   };
 
   static Half read_half(const Weights& weights);
+  /// [5, frames / 16, channels]: what the last convolution sees.
+  static Tensor features(const Half& half, ConstTensorView mel, Workspace& workspace);
 
   std::vector<Half> halves_;
 };

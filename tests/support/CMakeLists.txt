@@ -3,6 +3,7 @@ unbraid_library(test_support
     files.cpp
     npy.cpp
     signals.cpp
+    sung_voices.cpp
   PUBLIC unbraid::signal GTest::gtest GTest::gmock)
 set_source_files_properties(files.cpp PROPERTIES COMPILE_DEFINITIONS
   "UNBRAID_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";UNBRAID_PROGRAM_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")

@@ -15,9 +15,11 @@ unbraid_qt_library(window
     preferences_dialog.cpp
     services.cpp
     session.cpp
+    singer_controller.cpp
     tasks.cpp
     transport.cpp
-  PUBLIC unbraid::audio_output unbraid::import unbraid::playback unbraid::project unbraid::queue unbraid::ui)
+  PUBLIC unbraid::audio_output unbraid::import unbraid::playback unbraid::project unbraid::queue unbraid::ui
+    unbraid::voices)
 unbraid_embed(unbraid_window demo_clip demo.ogg)
 
 add_executable(unbraid-gui main.cpp)

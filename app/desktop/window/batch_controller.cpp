@@ -4,6 +4,7 @@
 #include <array>
 
 #include "app/desktop/window/batch_form.h"
+#include "app/desktop/window/dialogs.h"
 #include "dsp/base/error.h"
 #include "dsp/os/user_folders.h"
 #include "ui/notice_area.h"

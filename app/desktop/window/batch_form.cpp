@@ -4,6 +4,7 @@
 #include <QLineEdit>
 
 #include "dsp/base/error.h"
+#include "dsp/base/quantities.h"
 #include "dsp/base/text.h"
 #include "dsp/mix/presets.h"
 #include "ui/controls.h"
@@ -128,8 +129,8 @@ void BatchForm::set_settings(const QueueSettings& settings) {
   overwrite_->setChecked(options.overwrite);
   show_value(speed_, options.arrangement.speed * 100);
   show_value(key_, options.arrangement.semitones);
-  start_->setText(options.start > 0 ? clock_text(options.start, 3) : QString());
-  end_->setText(options.end ? clock_text(*options.end, 3) : QString());
+  start_->setText(options.excerpt.start > 0 ? to_qt(clock_text(options.excerpt.start, 3)) : QString());
+  end_->setText(options.excerpt.end ? to_qt(clock_text(*options.excerpt.end, 3)) : QString());
   show_value(shifts_, options.separation.shifts);
   show_value(overlap_, options.separation.overlap * 100);
   folder_->set_folder(options.folder);
@@ -151,7 +152,7 @@ void BatchForm::apply_preset(int preset) {
 QueueSettings BatchForm::read() const {
   const auto seconds_in = [](const QLineEdit* field) -> std::optional<double> {
     if (field->text().trimmed().isEmpty()) return std::nullopt;
-    if (const auto seconds = parse_clock(field->text())) return seconds;
+    if (const auto seconds = parse_clock(field->text().toStdString())) return seconds;
     throw Error(tr("give the range in seconds, or as m:ss").toStdString());
   };
   MixPreset mix;
@@ -165,8 +166,7 @@ QueueSettings BatchForm::read() const {
       .overwrite = overwrite_->isChecked(),
       .separation = {.overlap = overlap_->value() / 100, .shifts = static_cast<int>(shifts_->value())},
       .arrangement = {{}, mix.strips, speed_->value() / 100, key_->value()},
-      .start = seconds_in(start_).value_or(0),
-      .end = seconds_in(end_),
+      .excerpt = {seconds_in(start_).value_or(0), seconds_in(end_)},
       .output = fields_->options(mix.title)};
   if (options.folder.empty() && !options.beside_source) throw Error(tr("choose a folder").toStdString());
   options.validate();

@@ -1,12 +1,25 @@
 #include "app/desktop/window/dialogs.h"
 
 #include <QCoreApplication>
+#include <QFileDialog>
+#include <QLineEdit>
 
+#include <QDesktopServices>
+#include <QUrl>
+#include "dsp/base/text.h"
 #include "dsp/base/version.h"
+#include "dsp/os/file_status.h"
 #include "ui/controls.h"
 #include "ui/text_format.h"
 
 namespace unbraid {
+namespace {
+
+struct Dialogs {
+  Q_DECLARE_TR_FUNCTIONS(Dialogs)
+};
+
+}  // namespace
 
 void lay_out_dialog(QDialog& dialog, const QString& title, QLayout* content,
                     const QList<QPushButton*>& buttons, int width) {
@@ -40,14 +53,57 @@ int ask(QWidget* parent, const QString& question, const QString& explanation, co
   return dialog.exec();
 }
 
+QString ask_for_text(QWidget* parent, const QString& title, const QString& label, const QString& text) {
+  constexpr int kLongest = 80;
+  QDialog dialog(parent);
+  auto* const field = new QLineEdit(text);
+  field->setAccessibleName(label);
+  field->setMaxLength(kLongest);
+  QPushButton* const cancel = make_button(Dialogs::tr("Cancel"));
+  QPushButton* const accept = make_button(Dialogs::tr("OK"));
+  QObject::connect(cancel, &QPushButton::clicked, &dialog, &QDialog::reject);
+  QObject::connect(accept, &QPushButton::clicked, &dialog, &QDialog::accept);
+  lay_out_dialog(dialog, title, column({make_label(label, "dim"), field}), {cancel, accept}, 300);
+  field->selectAll();
+  field->setFocus();
+  return dialog.exec() == QDialog::Accepted ? field->text().simplified() : QString();
+}
+
+std::filesystem::path ask_where_to_save(QWidget* parent, const QString& title,
+                                        const std::filesystem::path& proposal, const QString& filters,
+                                        QString* chosen_filter) {
+  std::filesystem::path file =
+      to_path(QFileDialog::getSaveFileName(parent, title, path_text(proposal), filters, chosen_filter));
+  if (file.empty() || lower_case(file.extension().string()) == lower_case(proposal.extension().string()))
+    return file;
+  // The dialog has not asked about the name that results.
+  file += proposal.extension();
+  const bool free = !file_id(file) || ask(parent, Dialogs::tr("Replace %1?").arg(path_text(file.filename())),
+                                          Dialogs::tr("A file of that name is already there."),
+                                          {Dialogs::tr("Cancel"), Dialogs::tr("Replace")}) == 1;
+  return free ? file : std::filesystem::path();
+}
+
+void show_in_folder(const std::filesystem::path& file) {
+  QDesktopServices::openUrl(QUrl::fromLocalFile(path_text(nearest_existing(file.parent_path()))));
+}
+
+QString media_filter(bool with_projects) {
+  const QString patterns =
+      "*.wav *.flac *.aif *.aiff *.mp3 *.m4a *.aac *.ogg *.oga *.opus *.wv *.wma *.mka *.mp4 *.mkv *.mov "
+      "*.webm *.avi";
+  const QString kinds = with_projects ? Dialogs::tr("Audio, video and projects (%1 *.unbraid)")
+                                      : Dialogs::tr("Audio and video (%1)");
+  return kinds.arg(patterns) + ";;" + Dialogs::tr("All files (*)");
+}
+
 void show_about(QWidget* parent) {
-  ask(parent, QCoreApplication::translate("About", "Unbraid %1").arg(to_qt(version())),
-      QCoreApplication::translate(
-          "About",
+  ask(parent, Dialogs::tr("Unbraid %1").arg(to_qt(version())),
+      Dialogs::tr(
           "Splits a song into its stems, on your own computer.\n\nFree software under the GNU General "
           "Public License, version 3 or later, with no warranty. Built with Qt, JUCE, FFmpeg, FFTW, "
           "libsndfile, Rubber Band, soxr and TagLib."),
-      {QCoreApplication::translate("About", "Close")});
+      {Dialogs::tr("Close")});
 }
 
 }  // namespace unbraid

@@ -58,10 +58,10 @@ void Documents::report(const QString& message) {
 
 bool Documents::confirm_leaving() {
   if (!is_modified()) return true;
-  const int answer =
-      ask(window_, tr("Save your changes to %1?").arg(name()),
-          tr("A project keeps the mixer, the loop and your repairs. The song itself is never changed."),
-          {tr("Cancel"), tr("Don't save"), tr("Save")});
+  const int answer = ask(window_, tr("Save your changes to %1?").arg(name()),
+                         tr("A project keeps the mixer, the loop, the singers and your repairs. The song "
+                            "itself is never changed."),
+                         {tr("Cancel"), tr("Don't save"), tr("Save")});
   return answer == 1 || (answer == 2 && save());
 }
 
@@ -243,18 +243,10 @@ bool Documents::save() {
 bool Documents::save_as() {
   const fs::path& source = session_.song()->file;
   const fs::path beside = source.parent_path() / (track_name(source) + std::string(kProjectExtension));
-  fs::path file = to_path(QFileDialog::getSaveFileName(
-      window_, tr("Save Project"), path_text(project_file_.empty() ? beside : project_file_),
-      tr("Unbraid projects (*.unbraid)")));
+  const fs::path file =
+      ask_where_to_save(window_, tr("Save Project"), project_file_.empty() ? beside : project_file_,
+                        tr("Unbraid projects (*.unbraid)"));
   if (file.empty()) return false;
-  // Never another extension, so never over a song. The dialog has not asked about the name that results.
-  const bool renamed = !is_project_file(file);
-  if (renamed) file += kProjectExtension;
-  if (renamed && is_there(file) &&
-      ask(window_, tr("Replace %1?").arg(path_text(file.filename())),
-          tr("A project of that name is already there."), {tr("Cancel"), tr("Replace")}) == 0) {
-    return false;
-  }
   return write(file);
 }
 

@@ -152,9 +152,9 @@ void EditorController::show_track() {
     view_.set_lanes(lanes);
   }
   track->seek(transport_.player().position());
-  drawn_edits_ = session_.arrangement().edits;
+  drawn_ = session_.arrangement();
   drawn_qualities_.assign(track->block_qualities().size(), Quality::missing);
-  stem_pictures_->set_source(visible_stems(track, drawn_edits_));
+  stem_pictures_->set_source(visible_stems(track, drawn_));
   show_progress();
 }
 
@@ -165,11 +165,14 @@ void EditorController::show_arrangement() {
   view_.timeline().set_loop(session_.loop(), session_.looping());
   view_.commands().loop->setChecked(session_.looping());
   view_.commands().original->setChecked(transport_.original());
-  if (arrangement.edits == drawn_edits_) return;
-  stem_pictures_->set_source(visible_stems(session_.track(), arrangement.edits));
-  for (const FrameRange range : changed_ranges(drawn_edits_, arrangement.edits))
+  const bool remuted = arrangement.singers != drawn_.singers &&
+                       (arrangement.singers.mutes_anyone() || drawn_.singers.mutes_anyone());
+  if (arrangement.edits == drawn_.edits && !remuted) return;
+  stem_pictures_->set_source(visible_stems(session_.track(), arrangement));
+  if (remuted) stem_pictures_->refresh({0, session_.song()->shape().frames});
+  for (const FrameRange range : changed_ranges(drawn_.edits, arrangement.edits))
     stem_pictures_->refresh(range);
-  drawn_edits_ = arrangement.edits;
+  drawn_ = arrangement;
 }
 
 void EditorController::show_playback() {

@@ -41,7 +41,7 @@ class EditorController final : public QObject {
   std::shared_ptr<LanePictures> stem_pictures_;
   // What the pictures of the stems show.
   std::vector<std::string> drawn_stems_;
-  std::vector<Edit> drawn_edits_;
+  Arrangement drawn_;  // its edits and singers
   std::vector<Quality> drawn_qualities_;
 
   bool failure_shown_ = false;

@@ -3,6 +3,7 @@
 #include <QCheckBox>
 
 #include "app/desktop/window/dialogs.h"
+#include "dsp/base/quantities.h"
 #include "dsp/mix/presets.h"
 #include "ui/controls.h"
 #include "ui/text_format.h"
@@ -20,14 +21,22 @@ std::string mix_title_of(const Session& session) {
   return found == presets.end() ? "Mix" : found->title;
 }
 
+Strip soloed(const Strip& strip) {
+  return {strip.gain_db > kMinGainDb ? strip.gain_db : 0, strip.pan, false, true};
+}
+
 ExportDialog::ExportDialog(const Session& session, const Preferences& preferences,
-                           std::optional<Selection> selection, bool of_selection, QWidget* parent)
-    : QDialog(parent), session_(session), selection_(std::move(selection)) {
+                           const ExportSubject& subject, QWidget* parent)
+    : QDialog(parent),
+      session_(session),
+      selection_(subject.selection),
+      singers_(session.arrangement().singers),
+      singer_(subject.singer) {
   const AudioShape shape = session.song()->shape();
   extent_ = make_combo(tr("Range"));
   const auto add_extent = [&](const QString& name, Extent value, FrameRange range) {
     const auto time = [&](Frame frame) {
-      return clock_text(static_cast<double>(frame) / shape.rate, value == Extent::song ? 0 : 1);
+      return to_qt(clock_text(static_cast<double>(frame) / shape.rate, value == Extent::song ? 0 : 1));
     };
     extent_->addItem(tr("%1, %2 to %3").arg(name, time(range.start), time(range.end)),
                      static_cast<int>(value));
@@ -37,8 +46,8 @@ ExportDialog::ExportDialog(const Session& session, const Preferences& preference
     add_extent(selection_->band ? tr("The selected box") : tr("The selection"), Extent::selection,
                selection_->range);
   if (session.loop()) add_extent(tr("The loop"), Extent::loop, *session.loop());
-  extent_->setCurrentIndex(of_selection ? 1 : 0);
-  with_mixer_ = new QCheckBox(tr("With the mixer, speed and key as heard"));
+  extent_->setCurrentIndex(subject.of_selection ? 1 : 0);
+  with_mixer_ = new QCheckBox(tr("With the mixer, singers, speed and key as heard"));
   with_mixer_->setChecked(true);
   folder_ = new FolderField(tr("Export folder"));
   folder_->set_folder(preferences.export_folder);
@@ -47,7 +56,8 @@ ExportDialog::ExportDialog(const Session& session, const Preferences& preference
   fields_ = new ExportFields(*form, this);
   form->add_caption(tr("WHAT"));
   form->add(tr("Range"), extent_);
-  fields_->add_content_rows(tr("The current mix"));
+  fields_->add_content_rows(singer_ ? tr("%1 alone").arg(to_qt(singers_.people[*singer_].name))
+                                    : tr("The current mix"));
   form->add({}, with_mixer_);
   form->add_caption(tr("FORMAT"));
   fields_->add_format_rows();
@@ -64,11 +74,15 @@ ExportDialog::ExportDialog(const Session& session, const Preferences& preference
   options.stems.clear();
   std::ranges::copy_if(stems, std::back_inserter(options.stems),
                        [&](const std::string& stem) { return session.arrangement().is_heard(stem, stems); });
-  if (of_selection && !selection_->stem.empty()) {
+  if (subject.of_selection && !selection_->stem.empty()) {
     options.stems = {selection_->stem};
     options.two_stems = options.mix_title = {};
     if (options.format == AudioFormat::stem) options.format = AudioFormat::wav;
     with_mixer_->setChecked(session.arrangement().is_heard(selection_->stem, stems));
+  }
+  if (singer_) {
+    options.mix_title = kVocalStem;
+    if (options.format == AudioFormat::stem) options.format = AudioFormat::wav;
   }
   fields_->set_stems(stems);
   fields_->set_options(options);
@@ -92,6 +106,12 @@ ExportRequest ExportDialog::request() const {
                         as_heard ? session_.arrangement() : Arrangement{session_.arrangement().edits},
                         {},
                         folder_->folder()};
+  if (singer_ && fields_->is_mix()) {
+    request.arrangement.strips = {{std::string(kVocalStem), soloed(request.arrangement.strip(kVocalStem))}};
+    request.arrangement.singers = singers_.only(*singer_);
+    const std::string& name = singers_.people[*singer_].name;
+    request.options.mix_title = name.empty() ? stem_title(kVocalStem) : name;
+  }
   if (extent() == Extent::loop) request.range = session_.loop();
   if (extent() == Extent::selection) {
     request.range = selection_->range;

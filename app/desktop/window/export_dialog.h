@@ -16,6 +16,15 @@ struct ExportRequest {
   std::filesystem::path folder;
 };
 
+/// What the dialog has to offer, and what it starts out with.
+struct ExportSubject {
+  std::optional<Selection> selection;
+  bool of_selection = false;
+  std::optional<int> singer;  // who then takes the place of the mix
+};
+
+/// For a stem that was asked for by name, and so must be heard whatever its strip says.
+Strip soloed(const Strip& strip);
 Origin origin_of(const Session& session);
 /// What the file of the mix is called: a preset's title, if the mixer is set to one.
 std::string mix_title_of(const Session& session);
@@ -24,9 +33,8 @@ class ExportDialog final : public QDialog {
   Q_OBJECT
 
  public:
-  /// With `of_selection`, it starts out set to export the selection.
-  ExportDialog(const Session& session, const Preferences& preferences, std::optional<Selection> selection,
-               bool of_selection, QWidget* parent);
+  ExportDialog(const Session& session, const Preferences& preferences, const ExportSubject& subject,
+               QWidget* parent);
 
   /// Throws if the choices do not fit together, in which case the dialog cannot be accepted.
   ExportRequest request() const;
@@ -39,6 +47,8 @@ class ExportDialog final : public QDialog {
 
   const Session& session_;
   std::optional<Selection> selection_;
+  Singers singers_;
+  std::optional<int> singer_;
   QComboBox* extent_;
   QCheckBox* with_mixer_;
   ExportFields* fields_;

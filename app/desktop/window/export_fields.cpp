@@ -97,7 +97,7 @@ void ExportFields::set_stems(const std::vector<std::string>& stems) {
         box);
     lead_stem_->addItem(stem_label(stems[index]));
   }
-  lead_stem_->setCurrentIndex(stem_index(stems, "vocals").value_or(0));
+  lead_stem_->setCurrentIndex(stem_index(stems, kVocalStem).value_or(0));
 }
 
 void ExportFields::set_options(const ExportOptions& options) {

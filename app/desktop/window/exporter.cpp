@@ -6,6 +6,7 @@
 #include <QMimeData>
 #include <QUrl>
 
+#include "app/desktop/window/dialogs.h"
 #include "dsp/os/cpu.h"
 #include "dsp/os/file_status.h"
 #include "ui/notice_area.h"
@@ -17,12 +18,12 @@ namespace unbraid {
 Exporter::Exporter(Services& services, Session& session, NoticeArea& notices, QWidget* window)
     : services_(services), session_(session), notices_(notices), window_(window) {}
 
-void Exporter::ask_and_export(const std::optional<Selection>& selection, bool of_selection) {
-  ExportDialog dialog(session_, services_.preferences, selection, of_selection, window_);
+void Exporter::ask_and_export(const ExportSubject& subject) {
+  ExportDialog dialog(session_, services_.preferences, subject, window_);
   if (dialog.exec() != QDialog::Accepted) return;
   const ExportRequest request = dialog.request();
   services_.preferences.export_folder = request.folder;
-  services_.preferences.export_options = request.options;
+  if (!subject.singer) services_.preferences.export_options = request.options;
   services_.preferences.save();
   start(request, tr("Exporting %1").arg(path_text(session_.song()->file.filename())),
         [this](const Paths& paths, const QString& remarks) {
@@ -44,10 +45,10 @@ void Exporter::start(const ExportRequest& request, const QString& doing, const D
     --pending_;
     notices_.withdraw(topic);
   };
-  const auto work = [=, this, track = session_.track(),
+  const auto work = [=, this, track = session_.track(), writing = &writing_to_[request.folder],
                      origin = origin_of(session_)](const std::stop_token& stop) -> Tasks::Sequel {
     lower_thread_priority();
-    const std::lock_guard turn(one_at_a_time_);
+    const std::lock_guard turn(*writing);
     const Paths paths = unused_export_paths(request.folder, request.options, track->stems(), origin);
     FinalStems stems(*track, stop);
     int percent = -1;
@@ -76,19 +77,13 @@ void Exporter::start(const ExportRequest& request, const QString& doing, const D
     end();
     notices_.post("exported", {Notice::Kind::error, tr("Nothing was exported: %1.").arg(message)});
   });
-  const Track& track = *session_.track();
-  const bool ready =
-      track.quality(request.range.value_or(FrameRange{0, track.shape().frames})) == Quality::final;
+  const FrameRange range = request.range.value_or(FrameRange{0, session_.song()->shape().frames});
   const auto cancel = [end, stopper = running]() mutable {
     stopper.request_stop();
     end();
   };
-  notices_.post(
-      topic,
-      {Notice::Kind::info,
-       ready ? doing : tr("%1, as soon as %2 has made the final stems").arg(doing, to_qt(track.model().name)),
-       {{tr("Cancel"), cancel}},
-       true});
+  notices_.post(topic,
+                {Notice::Kind::info, session_.once_final(doing, range), {{tr("Cancel"), cancel}}, true});
 }
 
 void Exporter::drag_out(const Selection& selection, bool held) {
@@ -101,9 +96,8 @@ void Exporter::drag_out(const Selection& selection, bool held) {
   if (selection.stem.empty()) {
     request.options.mix_title = mix_title_of(session_);
   } else {
-    // The stem that was dragged, even if it is not heard just now.
-    const Strip strip = request.arrangement.strip(selection.stem);
-    request.arrangement.strips = {{selection.stem, {strip.gain_db, strip.pan}}};
+    request.arrangement.strips = {{selection.stem, soloed(request.arrangement.strip(selection.stem))}};
+    if (selection.stem != kVocalStem) request.arrangement.singers = {};
     request.options.stems = {selection.stem};
   }
   for (const Dragged& old : dragged_) {

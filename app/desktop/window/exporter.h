@@ -15,7 +15,7 @@ class Exporter final : public QObject {
  public:
   Exporter(Services& services, Session& session, NoticeArea& notices, QWidget* window);
 
-  void ask_and_export(const std::optional<Selection>& selection, bool of_selection);
+  void ask_and_export(const ExportSubject& subject);
   /// Hands the selection, as a file, to the pointer if that is `held`, and otherwise to the clipboard.
   void drag_out(const Selection& selection, bool held);
 
@@ -44,7 +44,8 @@ class Exporter final : public QObject {
   std::vector<Dragged> dragged_;
   int started_ = 0;
   int pending_ = 0;
-  std::mutex one_at_a_time_;  // or two exports could pick the same unused names
+  /// One export at a time to each folder, or two could pick the same unused names.
+  std::map<std::filesystem::path, std::mutex> writing_to_;
   Tasks tasks_;
 };
 

@@ -4,6 +4,7 @@
 #include "app/desktop/window/main_window.h"
 #include "dsp/base/text.h"
 #include "dsp/base/version.h"
+#include "dsp/os/console.h"
 #include "dsp/os/user_folders.h"
 
 namespace {
@@ -20,7 +21,7 @@ int run(int argc, char** argv) {
     std::cout << (first == "--version" ? concat("unbraid-gui ", version(), "\n") : std::string(kUsage));
     return 0;
   }
-  if (!environment("DISPLAY") && !environment("WAYLAND_DISPLAY") && !environment("QT_QPA_PLATFORM")) {
+  if (!has_display() && !environment("QT_QPA_PLATFORM")) {
     std::cerr << "unbraid-gui: there is no display. The command line, unbraid, needs none.\n";
     return 1;
   }

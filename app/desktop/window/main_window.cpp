@@ -26,7 +26,7 @@ namespace unbraid {
 void prepare_application(const Preferences& preferences) {
   QApplication::setApplicationName("Unbraid");
   QApplication::setApplicationVersion(to_qt(version()));
-  QApplication::setDesktopFileName("unbraid");
+  QApplication::setDesktopFileName("org.unbraid.Unbraid");
   QApplication::setWindowIcon(QIcon(":/icons/unbraid.svg"));
   QApplication::setStyle(make_style());
   QFont font = QFontDatabase::hasFamily("Inter") ? QFont("Inter") : QApplication::font();
@@ -55,6 +55,7 @@ MainWindow::MainWindow(Services& services)
       editor_controller_(session_, transport_, *editor_, *header_, *notices_),
       documents_(services, session_, *notices_, this),
       exporter_(services, session_, *notices_, this),
+      singers_(services, session_, editor_->singer_menu(), *notices_, this),
       batch_(services, *notices_),
       models_(services, *models_view_, *notices_) {
   for (QWidget* const page :
@@ -71,9 +72,11 @@ MainWindow::MainWindow(Services& services)
   connect(&batch_, &BatchController::waiting_changed, header_, &HeaderBar::set_waiting_files);
   connect(editor_, &EditorView::dragged_out, &exporter_, &Exporter::drag_out);
   connect(export_, &QAction::triggered, this,
-          [this] { exporter_.ask_and_export(editor_->timeline().selection(), false); });
+          [this] { exporter_.ask_and_export({editor_->timeline().selection()}); });
   connect(editor_->commands().export_selection, &QAction::triggered, this,
-          [this] { exporter_.ask_and_export(editor_->timeline().selection(), true); });
+          [this] { exporter_.ask_and_export({editor_->timeline().selection(), true}); });
+  connect(&editor_->singer_menu(), &SingerMenu::export_requested, this,
+          [this](int singer) { exporter_.ask_and_export({editor_->timeline().selection(), false, singer}); });
   show_page(Page::editor);
   show_models();
   documents_.offer_recovery();

@@ -7,6 +7,7 @@
 #include "app/desktop/window/editor_controller.h"
 #include "app/desktop/window/exporter.h"
 #include "app/desktop/window/models_controller.h"
+#include "app/desktop/window/singer_controller.h"
 #include "ui/header_bar.h"
 
 class QStackedWidget;
@@ -76,6 +77,7 @@ class MainWindow final : public QMainWindow {
   EditorController editor_controller_;
   Documents documents_;
   Exporter exporter_;
+  SingerController singers_;
   BatchController batch_;
   ModelsController models_;
 };

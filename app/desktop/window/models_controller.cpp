@@ -143,11 +143,12 @@ void ModelsController::add_file(const std::filesystem::path& file) {
         return [this, added = add_model(services_.store, file, config_beside(file))] {
           const QString name = to_qt(added.name);
           services_.preferences.song_seconds.remove(name);
-          notices_.post("add model",
-                        {added.notice.empty() ? Notice::Kind::success : Notice::Kind::info,
-                         tr("%1 is installed.").arg(name) +
-                             (added.notice.empty() ? QString() : ' ' + sentence(to_qt(added.notice))),
-                         {{tr("Use it"), [this, name] { choose(name); }}}});
+          Notice notice{added.notice.empty() ? Notice::Kind::success : Notice::Kind::info,
+                        tr("%1 is installed.").arg(name) +
+                            (added.notice.empty() ? QString() : ' ' + sentence(to_qt(added.notice)))};
+          if (!services_.store.catalogue().has_encoder(added.name))
+            notice.choices.push_back({tr("Use it"), [this, name] { choose(name); }});
+          notices_.post("add model", notice);
           refresh();
         };
       },

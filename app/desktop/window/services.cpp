@@ -1,9 +1,5 @@
 #include "app/desktop/window/services.h"
 
-#include <QCoreApplication>
-#include <QDesktopServices>
-#include <QUrl>
-
 #include "dsp/base/error.h"
 #include "dsp/os/cpu.h"
 #include "dsp/os/file_status.h"
@@ -45,27 +41,6 @@ Model Services::model(const std::string& name) {
     loaded = {{found.name, found.hash, found.precision}, found.network, revision};
   }
   return latest_ = found;
-}
-
-QString sentence(const QString& message) {
-  // One that starts with a file's name is left as it is.
-  const QString first_word = message.section(' ', 0, 0);
-  const bool plain = std::ranges::all_of(first_word, [](QChar letter) { return letter.isLetter(); });
-  return (plain ? message.left(1).toUpper() + message.mid(1) : message) + (message.endsWith('.') ? "" : ".");
-}
-
-void show_in_folder(const std::filesystem::path& file) {
-  QDesktopServices::openUrl(QUrl::fromLocalFile(path_text(nearest_existing(file.parent_path()))));
-}
-
-QString media_filter(bool with_projects) {
-  const QString patterns =
-      "*.wav *.flac *.aif *.aiff *.mp3 *.m4a *.aac *.ogg *.oga *.opus *.wv *.wma *.mka *.mp4 *.mkv *.mov "
-      "*.webm *.avi";
-  const QString kinds = with_projects
-                            ? QCoreApplication::translate("Files", "Audio, video and projects (%1 *.unbraid)")
-                            : QCoreApplication::translate("Files", "Audio and video (%1)");
-  return kinds.arg(patterns) + ";;" + QCoreApplication::translate("Files", "All files (*)");
 }
 
 }  // namespace unbraid

@@ -40,13 +40,4 @@ class Services {
   Model latest_;  // kept, so that a batch does not load it for each file
 };
 
-/// A message of the engine's as a sentence.
-QString sentence(const QString& message);
-
-/// Opens the system's file manager on the folder that holds `file`.
-void show_in_folder(const std::filesystem::path& file);
-
-/// For a file dialog.
-QString media_filter(bool with_projects);
-
 }  // namespace unbraid

@@ -1,4 +1,5 @@
 #include "app/desktop/window/session.h"
+#include "ui/text_format.h"
 
 namespace unbraid {
 
@@ -29,6 +30,11 @@ void Session::announce_track(std::shared_ptr<Track> replaced) {
   emit track_changed();
   emit changed();
   tasks_.dispose(std::move(replaced));
+}
+
+QString Session::once_final(const QString& doing, FrameRange range) const {
+  if (track_->quality(range) == Quality::final) return doing;
+  return tr("%1, as soon as %2 has made the final stems").arg(doing, to_qt(track_->model().name));
 }
 
 void Session::change(const QString& name, const std::function<void(Arrangement&)>& how, bool gesture) {

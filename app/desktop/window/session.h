@@ -29,6 +29,8 @@ class Session final : public QObject {
   /// Null while nothing is open.
   const std::shared_ptr<const Song>& song() const { return song_; }
   const std::shared_ptr<Track>& track() const { return track_; }
+  /// Says that `doing` must wait, unless the stems of `range` are final.
+  QString once_final(const QString& doing, FrameRange range) const;
   const Arrangement& arrangement() const { return history_.current(); }
   const History& history() const { return history_; }
   /// All that would be saved.

@@ -51,6 +51,7 @@ void Transport::send_programme() {
                       session_.looping() ? session_.loop() : std::nullopt, original_};
   if (auditioned_) {
     programme.arrangement = isolate(programme.arrangement, *auditioned_, session_.track()->stems());
+    if (auditioned_->stem == kVocalStem) programme.arrangement.singers = {};
     programme.original = false;
     programme.loop.reset();
     programme.until = auditioned_->range.end;

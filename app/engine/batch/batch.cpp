@@ -1,7 +1,6 @@
 #include "app/engine/batch/batch.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "app/engine/batch/fingerprint.h"
 #include "app/engine/batch/job_names.h"
@@ -17,18 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 using Kind = BatchEvent::Kind;
 using Stage = BatchEvent::Stage;
-
-FrameRange range_to_export(const BatchOptions& options, const AudioShape& song) {
-  const auto frame_at = [&](double seconds) {
-    return std::llround(std::min(seconds, song.seconds()) * song.rate);
-  };
-  const FrameRange range{frame_at(options.start), frame_at(options.end.value_or(song.seconds()))};
-  if (range.empty()) {
-    throw Error(
-        concat("it is ", fixed(song.seconds(), 2), " s long, so nothing lies between the start and the end"));
-  }
-  return range;
-}
 
 class BatchRun {
  public:
@@ -149,7 +136,7 @@ class BatchRun {
 
   ExportResult separate(AudioSource& song, const Profile& profile, Origin origin,
                         std::vector<fs::path> paths) {
-    FrameRange range = range_to_export(options_, song.shape());
+    FrameRange range = options_.excerpt.frames_of(song.shape());
     // In chunks, a range gives the same samples as the whole song would. One pass covers the range alone.
     SourceRange excerpt(song, range.start, range.length());
     AudioSource& source = options_.separation.split ? song : excerpt;

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <vector>
 
 #include "app/engine/export/export_options.h"
 #include "dsp/mix/arrangement.h"
+#include "dsp/mix/excerpt.h"
 #include "model/separation/settings.h"
 
 namespace unbraid {
@@ -31,9 +31,7 @@ struct BatchOptions {
 
   SeparationSettings separation;
   Arrangement arrangement;
-  /// The stretch of each input to export, in seconds.
-  double start = 0;
-  std::optional<double> end;
+  Excerpt excerpt;  // of each input
   ExportOptions output;
 
   /// Throws an Error of the kind `usage`.

@@ -4,6 +4,7 @@
 #include "dsp/base/text.h"
 #include "dsp/base/version.h"
 #include "dsp/os/file_status.h"
+#include "dsp/os/note.h"
 #include "dsp/os/user_folders.h"
 
 namespace unbraid {
@@ -27,6 +28,9 @@ void add_arrangement(ContentHash& hash, const Arrangement& arrangement) {
     add_line(hash, static_cast<int>(edit.kind), selection.stem, selection.range.start, selection.range.end,
              band.low_hz, band.high_hz, edit.gain_db, edit.target, edit.amount, int{edit.bleed_only});
   }
+  if (!arrangement.singers.mutes_anyone()) return;
+  for (const auto& [range, singer] : arrangement.singers.turns)
+    add_line(hash, range.start, range.end, int{arrangement.singers.people[singer].mute});
 }
 
 }  // namespace
@@ -38,7 +42,7 @@ std::string settings_hash(const BatchOptions& options, const Model& model) {
   ContentHash hash;
   add_line(hash, kEngineVersion, model.hash, name_of(model.precision));
   add_line(hash, separation.overlap, separation.segment_seconds.value_or(0), int{separation.split},
-           separation.shifts, int{separation.raw}, options.start, options.end.value_or(0));
+           separation.shifts, int{separation.raw}, options.excerpt.start, options.excerpt.end.value_or(0));
   add_line(hash, name_of(output.format), output.depth ? bytes_per_sample(*output.depth) : 0,
            output.bitrate.value_or(0), output.mp3_preset, static_cast<int>(output.clip_mode),
            int{output.keep_video});
@@ -59,18 +63,13 @@ AudioHashMemo::AudioHashMemo(const std::filesystem::path& file) {
   }
 }
 
-// An entry is a link whose target is the hash: made in one step, and too small to need a block of the disk.
-
 std::optional<std::string> AudioHashMemo::recall() const {
-  std::error_code missing;
-  std::string hash = std::filesystem::read_symlink(entry_, missing);
-  return hash.size() == kHashDigits ? std::optional(std::move(hash)) : std::nullopt;
+  const std::optional<std::string> hash = read_note(entry_);
+  return hash && hash->size() == kHashDigits ? hash : std::nullopt;
 }
 
 void AudioHashMemo::remember(std::string_view hash) const {
-  std::error_code ignored;
-  std::filesystem::create_directories(entry_.parent_path(), ignored);
-  std::filesystem::create_symlink(hash, entry_, ignored);
+  write_note(entry_, hash);
 }
 
 }  // namespace unbraid

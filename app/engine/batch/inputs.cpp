@@ -14,22 +14,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_worth_separating(const fs::path& file) {
+bool is_wanted(const fs::path& file, Scan scan) {
   const bool named_as_audio = has_audio_extension(file);
   if (has_ni_stems_name(file) || (!named_as_audio && !has_video_extension(file))) return false;
-  if (!read_tags(file).text(kModelTag).empty()) return false;
+  if (scan == Scan::songs && !read_tags(file).text(kModelTag).empty()) return false;
   if (named_as_audio) return true;  // if it does not decode, the user should hear of it
   return has_audio_stream(file);
 }
 
 class FolderScan {
  public:
-  explicit FolderScan(std::stop_token stop) : stop_(std::move(stop)) {}
+  FolderScan(Scan scan, std::stop_token stop) : scan_(scan), stop_(std::move(stop)) {}
 
   std::vector<Input> run(const fs::path& root) {
     // Links wait until last, so that a folder is mirrored under its own name if it has one here.
     for (links_.push_back({root}); !links_.empty(); links_.pop_front()) visit(links_.front());
-    if (found_.empty()) found_.push_back({root, {}, file_error(root, "holds no audio to separate").what()});
+    if (found_.empty()) found_.push_back({root, {}, file_error(root, "holds no audio to work on").what()});
     return std::move(found_);
   }
 
@@ -56,7 +56,7 @@ class FolderScan {
       if (entry.is_directory(code)) {
         const Folder inner{entry.path(), folder.within_root / name};
         entry.is_symlink(code) ? links_.push_back(inner) : visit(inner);
-      } else if (code != std::errc::too_many_symbolic_link_levels && is_worth_separating(entry.path())) {
+      } else if (code != std::errc::too_many_symbolic_link_levels && is_wanted(entry.path(), scan_)) {
         found_.push_back({entry.path(), folder.within_root});
       }
     }
@@ -65,6 +65,7 @@ class FolderScan {
   /// Such as macOS's "._song.mp3" and ".Trashes". A title like "...Baby One More Time" is not.
   static bool is_hidden(const std::string& name) { return name.starts_with('.') && !name.starts_with(".."); }
 
+  Scan scan_;
   std::stop_token stop_;
   std::set<std::optional<FileId>> visited_;
   std::deque<Folder> links_;
@@ -73,14 +74,14 @@ class FolderScan {
 
 }  // namespace
 
-std::vector<Input> find_inputs(std::span<const fs::path> paths, const std::stop_token& stop) {
+std::vector<Input> find_inputs(std::span<const fs::path> paths, const std::stop_token& stop, Scan scan) {
   std::vector<Input> inputs;
   std::set<std::pair<std::optional<FileId>, fs::path>> seen;
   for (const fs::path& path : paths) {
     throw_if_stopped(stop);
     std::error_code unknown;
     for (Input& input :
-         fs::is_directory(path, unknown) ? FolderScan(stop).run(path) : std::vector{Input{path}}) {
+         fs::is_directory(path, unknown) ? FolderScan(scan, stop).run(path) : std::vector{Input{path}}) {
       // By folder and name, so that two links to one file each get their stems.
       const std::optional<FileId> folder =
           file_id(input.file.has_parent_path() ? input.file.parent_path() : ".");

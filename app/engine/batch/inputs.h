@@ -22,10 +22,13 @@ struct Input {
   bool operator==(const Input&) const = default;
 };
 
+/// Whether a scan takes what Unbraid wrote.
+enum class Scan { songs, stems_too };
+
 /// Files as they are, and for each folder the audio and video under it, by name. The same file counts once.
-/// A scan passes over hidden files, other kinds of file, videos without sound, link loops, NI Stems and what
-/// Unbraid wrote. It reads each file's header, so it belongs on a worker.
-std::vector<Input> find_inputs(std::span<const std::filesystem::path> paths,
-                               const std::stop_token& stop = {});
+/// A scan passes over hidden files, other kinds of file, videos without sound, link loops and NI Stems.
+/// It reads each file's header, so it belongs on a worker.
+std::vector<Input> find_inputs(std::span<const std::filesystem::path> paths, const std::stop_token& stop = {},
+                               Scan scan = Scan::songs);
 
 }  // namespace unbraid

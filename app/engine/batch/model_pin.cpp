@@ -2,6 +2,7 @@
 
 #include "dsp/base/content_hash.h"
 #include "dsp/base/text.h"
+#include "dsp/os/note.h"
 #include "dsp/os/user_folders.h"
 
 namespace unbraid {
@@ -18,18 +19,12 @@ ModelPin::ModelPin(std::span<const std::filesystem::path> paths, const BatchOpti
   file_ = cache_folder() / "unfinished-batches" / hash.hex();
 }
 
-// The pin is a link whose target is the model's name, since a link is made in one step.
-
 std::optional<std::string> ModelPin::model() const {
-  std::error_code missing;
-  std::string name = std::filesystem::read_symlink(file_, missing);
-  return missing ? std::nullopt : std::optional(std::move(name));
+  return read_note(file_);
 }
 
 void ModelPin::set(const std::string& model) const {
-  std::error_code ignored;
-  std::filesystem::create_directories(file_.parent_path(), ignored);
-  std::filesystem::create_symlink(model, file_, ignored);
+  write_note(file_, model);
 }
 
 void ModelPin::clear() const {

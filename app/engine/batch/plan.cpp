@@ -9,6 +9,7 @@
 #include "app/engine/batch/name_claim.h"
 #include "app/engine/export/name_template.h"
 #include "dsp/base/error.h"
+#include "dsp/base/quantities.h"
 #include "dsp/base/text.h"
 #include "dsp/signal/profile.h"
 
@@ -86,8 +87,7 @@ class Planner {
 
  private:
   void measure(Job& job, const Origin& origin) const {
-    const double whole = origin.format.seconds;
-    job.seconds = std::max(std::min(options_.end.value_or(whole), whole) - options_.start, 0.0);
+    job.seconds = options_.excerpt.seconds_of(origin.format.seconds);
     if (!options_.separation.split && job.seconds > kMaxUnsplitSeconds + 1) {
       throw file_error(job.input.file,
                        concat("is too long for one pass: the limit is ", kMaxUnsplitSeconds, " s"));
@@ -234,14 +234,6 @@ std::optional<std::string> check_space(const Plan& plan) {
     return file_error(disk.folder, "the disk may fill up: " + sizes).what();
   }
   return std::nullopt;
-}
-
-std::string size_text(std::int64_t bytes) {
-  constexpr std::array kUnits{"kB", "MB", "GB", "TB"};
-  double size = static_cast<double>(bytes) / 1000;
-  std::size_t unit = 0;
-  for (; size >= 999.5 && unit + 1 < kUnits.size(); ++unit) size /= 1000;
-  return concat(fixed(size, size < 99.95 && unit > 0 ? 1 : 0), ' ', kUnits[unit]);
 }
 
 }  // namespace unbraid

@@ -59,7 +59,4 @@ Plan plan_batch(std::span<const Input> inputs, const BatchOptions& options, cons
 /// warning.
 std::optional<std::string> check_space(const Plan& plan);
 
-/// "1.5 GB".
-std::string size_text(std::int64_t bytes);
-
 }  // namespace unbraid

@@ -52,7 +52,8 @@ Component parse_component(std::string_view rest, std::string_view whole) {
 /// A file's own name is kept as far as can be, since scripts look for it. A tag also loses what Windows and
 /// the USB sticks of DJ players forbid, and what would hide the file.
 std::string safe_value(NameField field, std::string value) {
-  const bool from_tag = field >= NameField::title;
+  const bool from_tag =
+      field >= NameField::title || field == NameField::stem;  // which may be a singer's name
   const std::string_view forbidden = from_tag ? "/\\:*?\"<>|\x7f" : "/\x7f";
   for (std::size_t at = 0; at < value.size(); ++at) {
     const auto byte = static_cast<unsigned char>(value[at]);

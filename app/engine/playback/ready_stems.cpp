@@ -30,8 +30,8 @@ class StemsOrSilence final : public AudioSource {
 };
 
 struct VisibleStems {
-  VisibleStems(const std::shared_ptr<Track>& track, std::span<const Edit> edits)
-      : stems(track), edited(stems, track->stems(), edits) {}
+  VisibleStems(const std::shared_ptr<Track>& track, const Arrangement& arrangement)
+      : stems(track), edited(stems, track->stems(), arrangement.edits, arrangement.singers) {}
 
   StemsOrSilence stems;
   EditedStems edited;
@@ -76,8 +76,9 @@ void ReadyStems::read_inside(Frame start, AudioView out) {
   }
 }
 
-std::shared_ptr<AudioSource> visible_stems(const std::shared_ptr<Track>& track, std::span<const Edit> edits) {
-  const auto both = std::make_shared<VisibleStems>(track, edits);
+std::shared_ptr<AudioSource> visible_stems(const std::shared_ptr<Track>& track,
+                                           const Arrangement& arrangement) {
+  const auto both = std::make_shared<VisibleStems>(track, arrangement);
   return {both, &both->edited};
 }
 

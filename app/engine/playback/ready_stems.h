@@ -37,6 +37,7 @@ class ReadyStems final : public AudioSource {
 };
 
 /// A track's edited stems, for drawing: the best that is ready, and silence where nothing is.
-std::shared_ptr<AudioSource> visible_stems(const std::shared_ptr<Track>& track, std::span<const Edit> edits);
+std::shared_ptr<AudioSource> visible_stems(const std::shared_ptr<Track>& track,
+                                           const Arrangement& arrangement);
 
 }  // namespace unbraid

@@ -18,7 +18,8 @@ Voice::Voice(Programme programme, Frame start)
       start_(start),
       end_(programme_.until.value_or(programme_.mix->shape().frames)),
       ready_(*programme_.mix, *programme_.track),
-      edited_(programme_.original ? *programme_.mix : ready_, names_, programme_.arrangement.edits),
+      edited_(programme_.original ? *programme_.mix : ready_, names_, programme_.arrangement.edits,
+              programme_.arrangement.singers),
       stream_(names_, {programme_.mix->shape().rate, programme_.mix->shape().channels, 2},
               programme_.arrangement),
       next_(start) {

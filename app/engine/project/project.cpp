@@ -92,6 +92,26 @@ Json section(const Json& document, const char* name, const Json& empty) {
   return document[name];
 }
 
+Singers singers_from_json(const Json& list) {
+  Singers singers;
+  for (const Json& singer : list) {
+    singers.people.push_back({field<std::string>(singer, "name"), field<bool>(singer, "mute", false)});
+    for (const Json& turn : section(singer, "turns", Json::array()))
+      singers.turns.push_back({range_from_json(turn), static_cast<int>(singers.people.size()) - 1});
+  }
+  std::ranges::sort(singers.turns, {}, [](const Turn& turn) { return turn.range.start; });
+  return singers;
+}
+
+Json singers_to_json(const Singers& singers) {
+  Json list = Json::array();
+  for (const Singer& singer : singers.people)
+    list.push_back({{"name", singer.name}, {"mute", singer.mute}, {"turns", Json::array()}});
+  for (const auto& [range, singer] : singers.turns)
+    list[singer]["turns"].push_back({{"start", range.start}, {"end", range.end}});
+  return list;
+}
+
 /// With links resolved, since the system resolves them before it follows "..".
 fs::path real_folder_of(const fs::path& file) {
   std::error_code code;
@@ -133,6 +153,7 @@ Arrangement read_arrangement(const Json& document) {
   arrangement.semitones = field<double>(document, "semitones", 0);
   for (const Json& edit : section(document, "edits", Json::array()))
     arrangement.edits.push_back(edit_from_json(edit));
+  arrangement.singers = singers_from_json(section(document, "singers", Json::array()));
   arrangement.validate();
   return arrangement;
 }
@@ -149,6 +170,7 @@ void write_arrangement(const Arrangement& arrangement, Json& document) {
   document["semitones"] = arrangement.semitones;
   document["edits"] = Json::array();
   for (const Edit& edit : arrangement.edits) document["edits"].push_back(edit_to_json(edit));
+  document["singers"] = singers_to_json(arrangement.singers);
 }
 
 bool is_project_file(const fs::path& file) {

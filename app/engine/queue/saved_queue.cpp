@@ -26,9 +26,9 @@ Json settings_to_json(const QueueSettings& settings) {
             {"overwrite", options.overwrite},
             {"overlap", options.separation.overlap},
             {"shifts", options.separation.shifts},
-            {"start", options.start},
+            {"start", options.excerpt.start},
             {"output", Json::parse(to_json(options.output))}};
-  if (options.end) json["end"] = *options.end;
+  if (options.excerpt.end) json["end"] = *options.excerpt.end;
   write_arrangement(options.arrangement, json);
   return json;
 }
@@ -41,8 +41,8 @@ QueueSettings settings_from_json(const Json& json) {
   options.overwrite = json.at("overwrite");
   options.separation.overlap = json.at("overlap");
   options.separation.shifts = json.at("shifts");
-  options.start = json.at("start");
-  if (json.contains("end")) options.end = json["end"].get<double>();
+  options.excerpt.start = json.at("start");
+  if (json.contains("end")) options.excerpt.end = json["end"].get<double>();
   options.output = export_options_from_json(json.at("output").dump());
   options.arrangement = read_arrangement(json);
   return settings;

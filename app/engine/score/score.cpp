@@ -7,6 +7,7 @@
 #include "dsp/base/text.h"
 #include "dsp/io/decoder.h"
 #include "dsp/io/ni_stems.h"
+#include "dsp/mix/singers.h"
 #include "dsp/os/file_status.h"
 #include "model/separation/separator.h"
 
@@ -141,7 +142,7 @@ SongScore score_song(const fs::path& song, const Model& model, const SeparationS
   for (std::size_t stem = 0; stem < names.size(); ++stem) {
     const bool silent = energies[stem].truth <= kSilentShare * mixture_energy;
     result.stems.push_back(silent ? std::nullopt : std::optional(energies[stem].score()));
-    if (silent && names[stem] == "vocals" && mixture_energy > 0) {
+    if (silent && names[stem] == kVocalStem && mixture_energy > 0) {
       result.vocal_share = energies[stem].estimate / mixture_energy;
     }
   }

@@ -17,7 +17,6 @@ class StemCache {
   /// By default, `stems` in the user's cache folder.
   explicit StemCache(std::filesystem::path folder = {}, std::int64_t max_bytes = kDefaultCacheBytes);
 
-  const std::filesystem::path& folder() const { return folder_; }
   std::int64_t bytes_used() const;
 
   /// Opens or creates an entry that will grow to `bytes`, and makes room for it. It is not evicted while it

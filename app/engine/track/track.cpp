@@ -16,9 +16,8 @@ constexpr int kCacheLayout = 1;
 
 std::string cache_key(const Profile& profile, const Model& model, const SeparationSettings& settings) {
   return ContentHash()
-      .add(concat(kCacheLayout, " ", kEngineVersion, " ", profile.hash, " ", model.hash, " ",
-                  name_of(model.precision), " ", settings.overlap, " ", settings.segment_seconds.value_or(0),
-                  " ", int{settings.split}, " ", settings.shifts, " ", int{settings.raw}))
+      .add(concat(kCacheLayout, ' ', profile.hash, ' ', model.hash, ' ', name_of(model.precision), ' ',
+                  settings.cache_key()))
       .hex();
 }
 

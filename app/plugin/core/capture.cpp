@@ -6,6 +6,7 @@
 
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
+#include "dsp/signal/non_finite.h"
 #include "dsp/signal/resampled_source.h"
 #include "model/separation/channel_map.h"
 
@@ -78,12 +79,6 @@ Clip clip_from_file(AudioSource& file, Format format, Frame position,
     progress(static_cast<double>(start + count) / static_cast<double>(frames));
   }
   return {recording->id(), format, 0, {position, position + frames}, true, recording};
-}
-
-void zero_non_finite(AudioView audio) {
-  for (int channel = 0; channel < audio.channels(); ++channel) {
-    std::ranges::replace_if(audio[channel], [](float sample) { return !std::isfinite(sample); }, 0.0F);
-  }
 }
 
 }  // namespace unbraid::plugin

@@ -38,7 +38,4 @@ class Capture {
 Clip clip_from_file(AudioSource& file, Format format, Frame position,
                     const std::function<void(double)>& progress, const std::stop_token& stop);
 
-/// Makes samples that are not finite zero. One would spoil all that a recurrent network gave after it.
-void zero_non_finite(AudioView audio);
-
 }  // namespace unbraid::plugin

@@ -44,6 +44,10 @@ void fetch_model(const std::string& name, const Job::Progress& progress, const s
 
 DecodedFile::DecodedFile(const std::filesystem::path& file, const std::stop_token& stop)
     : folder_{cache_folder() / concat("decoding-", std::random_device()())} {
+  // The command line would split every song that these name.
+  if (const std::string kind = lower_case(file.extension().string());
+      kind.starts_with(".m3u") || kind == ".unbraid")
+    throw file_error(file, "is not audio");
   // The stems sum to the decoded input, so a remix that changes nothing is that input.
   run_unbraid(
       {"-n", std::string(kBuiltinModel), "--offline", "--float32", "--mix", "other=0", "-o", folder_.path,

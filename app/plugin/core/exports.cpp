@@ -2,7 +2,9 @@
 
 #include "dsp/base/content_hash.h"
 #include "dsp/base/text.h"
+#include "dsp/os/file_status.h"
 #include "dsp/os/user_folders.h"
+#include "model/store/model_store.h"
 
 namespace unbraid::plugin {
 namespace {
@@ -41,7 +43,9 @@ void ExportedStem::read_inside(Frame start, AudioView out) {
 std::filesystem::path handed_out_path(const Takes& takes, std::string_view name) {
   ContentHash hash;
   for (const auto& take : takes) {
-    hash.add(concat(kEngineVersion, " ", take->model()->name(), "\n"));
+    const std::string& model = take->model()->name();
+    const auto revision = model == kBuiltinModel ? std::nullopt : file_revision(ModelStore().path_of(model));
+    hash.add(concat(kEngineVersion, " ", model, " ", revision.value_or(""), "\n"));
     for (const Clip& clip : take->clips()) {
       hash.add(concat(clip.recording_id, " ", clip.offset, " ", clip.range.start, " ", clip.range.end, "\n"));
     }

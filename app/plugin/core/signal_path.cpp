@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dsp/base/denormals.h"
+#include "dsp/signal/non_finite.h"
 
 namespace unbraid::plugin {
 namespace {

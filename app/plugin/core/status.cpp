@@ -1,9 +1,9 @@
 #include "app/plugin/core/status.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "dsp/base/quantities.h"
 #include "dsp/base/text.h"
 
 namespace unbraid::plugin {
@@ -51,11 +51,6 @@ Notice describe_capture(const Status& status) {
   return {Tone::good, concat("The stems from ", status.model, " are ready.")};
 }
 
-std::string zero_padded(Frame value, std::size_t digits) {
-  const std::string text = concat(value);
-  return std::string(digits - std::min(digits, text.size()), '0') + text;
-}
-
 }  // namespace
 
 double Status::progress() const {
@@ -83,32 +78,13 @@ Notice describe(const Status& status) {
 }
 
 std::string position_text(Frame position, int rate) {
-  const Frame milliseconds = (std::abs(position) * 1000 + rate / 2) / rate;
-  const Frame minutes = milliseconds / 60000;
-  return concat(position < 0 ? "-" : "",
-                minutes >= 60 ? concat(minutes / 60, ":", zero_padded(minutes % 60, 2)) : concat(minutes),
-                ":", zero_padded(milliseconds / 1000 % 60, 2), ".", zero_padded(milliseconds % 1000, 3));
+  return clock_text(static_cast<double>(position) / rate, 3);
 }
 
 std::optional<Frame> parse_position(std::string_view text, int rate) {
   constexpr double kDay = 24 * 3600;
-  std::string digits(text);
-  std::erase(digits, ' ');
-  std::ranges::replace(digits, ',', '.');
-  const char* const end = digits.data() + digits.size();
-  const char* next = digits.data();
-  double seconds = 0;
-  for (int field = 0; field < 3; ++field) {
-    double value = 0;
-    const auto [stop, error] = std::from_chars(next, end, value, std::chars_format::fixed);
-    if (error != std::errc() || std::signbit(value) || (field > 0 && value >= 60)) break;
-    seconds = seconds * 60 + value;
-    if (stop == end)
-      return seconds <= kDay ? std::optional<Frame>(std::llround(seconds * rate)) : std::nullopt;
-    if (*stop != ':' || value != std::floor(value)) break;
-    next = stop + 1;
-  }
-  return std::nullopt;
+  const std::optional<double> seconds = parse_clock(text);
+  return seconds && *seconds <= kDay ? std::optional<Frame>(std::llround(*seconds * rate)) : std::nullopt;
 }
 
 }  // namespace unbraid::plugin

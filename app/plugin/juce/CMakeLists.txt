@@ -43,6 +43,3 @@ foreach(target unbraid_plugin_VST3 unbraid_plugin_LV2)
   target_link_options(${target} PRIVATE LINKER:--version-script=${exports},--gc-sections,--as-needed)
   set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
 endforeach()
-
-install(DIRECTORY ${bundles}/Unbraid.vst3 DESTINATION lib/vst3 COMPONENT plugin)
-install(DIRECTORY ${bundles}/Unbraid.lv2 DESTINATION lib/lv2 COMPONENT plugin)

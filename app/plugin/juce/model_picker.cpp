@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/plugin/juce/text.h"
+#include "dsp/base/quantities.h"
 
 namespace unbraid::plugin {
 
@@ -34,9 +35,8 @@ void ModelPicker::show(const std::string& chosen, bool busy) {
     list_.addItem(shown(concat(model.name, model.installed ? "" : " (not installed)")), id);
     if (model.name == chosen) list_.setSelectedId(id, juce::dontSendNotification);
     if (model.name == offered_ && !model.installed && !model.published.urls.empty()) {
-      const std::int64_t megabytes = (model.published.bytes + 500'000) / 1'000'000;
-      download_.setButtonText(
-          shown(concat(chosen == offered_ ? "Download" : "Get a better model", " (", megabytes, " MB)")));
+      download_.setButtonText(shown(concat(chosen == offered_ ? "Download" : "Get a better model", " (",
+                                           size_text(model.published.bytes), ")")));
       download_.setTooltip(shown(concat(model.name, ". Licence: ", model.published.licence)));
       download_.setVisible(true);
     }

@@ -5,7 +5,7 @@ target_compile_options(fault_shim PRIVATE -fno-sanitize=all)
 target_link_options(fault_shim PRIVATE -fno-sanitize=all)
 
 unbraid_test(cli
-  SOURCES faults_test.cpp options_test.cpp stems_test.cpp
+  SOURCES faults_test.cpp options_test.cpp stems_test.cpp voices_test.cpp
   LIBRARIES unbraid::project unbraid::test_audio_files nlohmann_json::nlohmann_json
   NEEDS unbraid fault_shim)
 target_compile_definitions(test_cli PRIVATE UNBRAID_FAULT_SHIM="$<TARGET_FILE:fault_shim>")

@@ -207,6 +207,18 @@ TEST_F(CommandLine, RendersAProject) {
   EXPECT_EQ(peak(read_audio(out / "edit/drums.wav")), 0);
 }
 
+TEST_F(CommandLine, ProjectsOfOneNameKeepApartAndTakeOverrides) {
+  Project project{.source = song("a.wav"), .model = "builtin", .arrangement = {.speed = 0.5}};
+  save_project(folder / "one/edit.unbraid", project);
+  project.arrangement.strips["bass"].solo = true;
+  save_project(folder / "two/edit.unbraid", project);
+  succeed("--overwrite --speed 1 one/edit.unbraid two/edit.unbraid");
+  EXPECT_EQ(names_under(folder / "separated").size(), 2);
+  EXPECT_LT(
+      max_difference(read_audio(folder / "separated/builtin/edit (Mix).wav"), read_audio(folder / "a.wav")),
+      1e-5);
+}
+
 TEST_F(CommandLine, AddsListsUsesAndRemovesAModel) {
   song("a.wav");
   succeed("models add", {tiny_model, "mine", "--config", tiny_config});

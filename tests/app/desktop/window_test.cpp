@@ -9,7 +9,9 @@
 #include "model/separation/separator.h"
 #include "tests/app/desktop/desktop.h"
 #include "tests/support/audio_files.h"
+#include "tests/support/npy.h"
 #include "tests/support/signals.h"
+#include "tests/support/sung_voices.h"
 #include "ui/text_format.h"
 
 namespace unbraid::test {
@@ -173,6 +175,55 @@ TEST_F(Window, DragsAMutedStemOutToAnotherProgram) {
   EXPECT_EQ(max_difference(stem("bass"), read_audio(given)), 0);
 }
 
+TEST_F(Window, FindsRenamesMergesAndExportsSingers) {
+  mix = AudioBuffer(2, 3 * kTurnFrames);
+  for (const int channel : {0, 1}) copy(sung_turns("bsb"), mix.view().channel_range(channel, 1));
+  write_audio(folder / "duet.wav", mix);
+  const auto wait_for_singers = [this](const std::vector<Singer>& people) {
+    wait_for("the singers", [&] { return window->session().arrangement().singers.people == people; });
+  };
+  const auto choose_for_second_turn = [this](const QString& command) {
+    click_at(point_in("Singer lane"));
+    keys("Menu");
+    choose_from_menu(command);
+  };
+  run([&] {
+    drop({folder / "duet.wav"});
+    click("Find singers");
+    wait_for_singers({{"Singer 1"}, {"Singer 2"}});
+    choose_for_second_turn("&Rename…");
+    wait_for_dialog("Rename Singer");
+    enter("<b>Ann & Co");
+    wait_for_main_window();
+    click("Mute Singer 1");
+    choose_for_second_turn("Merge &Into");
+    choose_from_menu("Singer 1");
+    wait_for_singers({{"Singer 1", true}});
+    keys("ctrl+z");
+    wait_for_singers({{"Singer 1", true}, {"<b>Ann & Co"}});
+
+    choose_for_second_turn("Export &Voice Style of Selection…");
+    answer_file_dialog("Export Voice Style", folder / "ann");
+    wait_for_text("Exported ann.npy");
+    choose_for_second_turn("&Export Singer…");
+    wait_for_dialog("Export");
+    click("Export folder");
+    keys("ctrl+a");
+    enter(folder / "out");
+    wait_for_text("Exported duet");
+  });
+  EXPECT_THAT(read_npy(folder / "ann.npy").shape, ElementsAre(1, 256));
+  const std::vector<std::string> names = names_under(folder / "out");
+  ASSERT_THAT(names, ElementsAre(testing::EndsWith("(_b_Ann & Co).wav")));
+  const AudioBuffer exported = read_audio(folder / "out" / names[0]);
+  const auto middle_of = [](const AudioBuffer& audio, int turn) {
+    return audio.view().frame_range(turn * kTurnFrames + kTurnFrames / 4, kTurnFrames / 2);
+  };
+  EXPECT_EQ(peak(middle_of(exported, 0)), 0);
+  EXPECT_EQ(max_difference(middle_of(stem("vocals"), 1), middle_of(exported, 1)), 0);
+  EXPECT_EQ(peak(middle_of(exported, 2)), 0);
+}
+
 TEST_F(Window, WorksByKeyboardAndOffersTheChangesBackAfterACrash) {
   write_audio(folder / "song.wav", mix);
   Arrangement before;
@@ -277,16 +328,6 @@ TEST(Preferences, OpenVersionOneAndSurviveNonsense) {
   loaded = Preferences::load();
   EXPECT_EQ(loaded.threads, 0);
   EXPECT_EQ(loaded.cache_gigabytes, 10);
-}
-
-TEST(Clock, ReadsWhatItWritesAndWhatPeopleType) {
-  EXPECT_EQ(clock_text(59.9996, 3), "1:00.000");
-  EXPECT_EQ(clock_text(3725.25, 1), "1:02:05.3");
-  EXPECT_EQ(parse_clock("1:02:05.25"), 3725.25);
-  EXPECT_EQ(parse_clock(" 1:30,5 "), 90.5);
-  EXPECT_EQ(parse_clock("75"), 75);
-  for (const char* const text : {"", "-3", "1:", "soon", "1e9", "1:2:3:4"})
-    EXPECT_FALSE(parse_clock(text)) << text;
 }
 
 }  // namespace

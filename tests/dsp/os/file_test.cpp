@@ -22,6 +22,24 @@ TEST(AtomicFile, LeavesNothingUnlessCommitted) {
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
+TEST(AtomicFile, KeepsThePermissionsOfWhatItReplaces) {
+  using std::filesystem::perms;
+  const test::TemporaryFolder folder;
+  write_file_atomically(folder / "private", "first");
+  std::filesystem::permissions(folder / "private", perms::owner_read | perms::owner_write);
+  write_file_atomically(folder / "private", "second");
+  EXPECT_EQ(std::filesystem::status(folder / "private").permissions(),
+            perms::owner_read | perms::owner_write);
+}
+
+TEST(AtomicFile, PassesOverADraftThatItCannotOpen) {
+  const test::TemporaryFolder folder;
+  const std::filesystem::path draft = AtomicFile(folder / "song.wav").draft().path();
+  std::filesystem::create_directory(draft);  // which not even root can write to
+  write_file_atomically(folder / "song.wav", "whole");
+  EXPECT_EQ(test::contents_of(folder / "song.wav"), "whole");
+}
+
 TEST(AtomicFile, TwoWritersDoNotShareADraft) {
   const test::TemporaryFolder folder;
   const auto path = folder / std::string(255, 'x');

@@ -62,6 +62,23 @@ TEST_F(Download, TheDefaultModelIsFetchedOnFirstUseOnly) {
   EXPECT_EQ(files(), installed);
 }
 
+TEST_F(Download, AnEncoderIsInstalledButNotListedAsASeparator) {
+  const std::filesystem::path weights = test::source_path("resources/models/voices.safetensors");
+  const std::string bytes = test::contents_of(weights);
+  const test::LoopbackServer server(
+      [&](const std::string& request) { return test::file_response(request, bytes); });
+  const CatalogueEntry entry{.name = "styletts2",
+                             .bytes = std::ssize(bytes),
+                             .sha256 = sha256_of(File::open_to_read(weights)),
+                             .urls = {server.url()},
+                             .architecture = std::string(kEncoderArchitecture)};
+  const ModelStore store(folder.path(), {{entry}});
+  for (int use = 0; use < 2; ++use)
+    EXPECT_EQ(obtain_encoder(store, "styletts2").hash, load_builtin_encoder().hash);
+  EXPECT_EQ(server.requests().size(), 1);
+  EXPECT_EQ(store.list().size(), 1);
+}
+
 TEST_F(Download, OnlyTheDefaultFallsBack) {
   const ModelStore store = store_with({missing.url()});
   const ObtainedModel obtained = obtain_model(store, {});
@@ -131,6 +148,17 @@ TEST_F(Download, ASilentServerIsGivenUpOn) {
   File file = File::scratch();
   const CatalogueEntry entry = store_with({silent.url(), silent.url()}).catalogue().entries.front();
   EXPECT_THAT([&] { download(entry, file, std::chrono::milliseconds(100), {}); },
+              test::fails_with("no answer in time"));
+}
+
+TEST_F(Download, SoIsOneThatARedirectLeadsTo) {
+  const test::LoopbackServer silent([](const std::string&) { return ""; });
+  const test::LoopbackServer moved([&](const std::string&) {
+    return concat("HTTP/1.0 302 Found\r\nLocation: ", silent.url(), "/x\r\n\r\n");
+  });
+  File file = File::scratch();
+  const CatalogueEntry entry = store_with({moved.url()}).catalogue().entries.front();
+  EXPECT_THAT([&] { download(entry, file, std::chrono::milliseconds(300), {}); },
               test::fails_with("no answer in time"));
 }
 

@@ -44,6 +44,16 @@ TEST(ModelStore, AFileNeverReplacesAnotherModelByAccident) {
   EXPECT_THAT(adding("masked"), test::fails_with("another model is installed as model"));
 }
 
+TEST(ModelStore, AFileThatOnlySharesAPublishedNameReplacesNothing) {
+  const test::TemporaryFolder folder;
+  const ModelStore store(folder / "models");
+  const auto networks = test::fixture("networks");
+  add_model(store, networks / "plain/model.ckpt", networks / "plain/config.yaml", kDefaultModel);
+  std::filesystem::copy(networks / "masked/model.ckpt", folder / "scnet-small.ckpt");
+  EXPECT_THAT([&] { add_model(store, folder / "scnet-small.ckpt", networks / "masked/config.yaml"); },
+              test::fails_with("another model is installed as scnet-small"));
+}
+
 TEST(ModelStore, ADamagedDefaultModelFallsBackAndSaysHowToMendIt) {
   const test::TemporaryFolder folder;
   const ModelStore store(folder.path());

@@ -114,8 +114,8 @@ TEST_F(Batch, FinishesTheRestAfterABadFile) {
 TEST_F(Batch, ExportsARange) {
   const AudioBuffer audio = glide(2, 44100);
   const fs::path input = write_audio(folder / "a.wav", audio);
-  options.start = 0.25;
-  options.end = 99;
+  options.excerpt.start = 0.25;
+  options.excerpt.end = 99;
   for (const bool split : {true, false}) {
     options.separation.split = split;
     run({input});
@@ -123,7 +123,7 @@ TEST_F(Batch, ExportsARange) {
                              audio.view().frame_range(11025, 33075)),
               1e-5);
   }
-  options.start = 2;
+  options.excerpt.start = 2;
   run({input});
   EXPECT_THAT(events_of(Kind::failed).at(0).message, HasSubstr("1.00 s long"));
   EXPECT_FALSE(fs::exists(out / "a (3)"));

@@ -67,7 +67,7 @@ TEST(BatchProperty, EveryFormatHasTheLengthOfTheRange) {
     const Frame frames = any_length();
     const Frame skipped = any_between(0, static_cast<int>(frames) - 1);
     const auto format = any_of<AudioFormat>({kAudioFormats.begin(), kAudioFormats.end()});
-    bench.options.start = static_cast<double>(skipped) / rate;
+    bench.options.excerpt.start = static_cast<double>(skipped) / rate;
     bench.options.output = {
         .format = format, .mp3_preset = 7, .mix_title = format == AudioFormat::stem ? "" : "Mix"};
     bench.run({write_audio(bench.folder / "a.wav", glide(any_between(1, 2), frames, rate), rate)});

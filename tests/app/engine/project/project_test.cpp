@@ -18,11 +18,12 @@ Project sample_project(const fs::path& source) {
       {Edit::Kind::move, {"other", {1000, 9000}, Band{200, 4000}}, 0, "vocals", 0.7F, true},
       {Edit::Kind::gain, {"bass", {0, 5'000'000'000}}, 3},
       {Edit::Kind::fade_out, {"drums", {10, 20}}}};
+  const Singers singers{{{"Lemmy", true}, {"Singer 2"}}, {{{100, 200}, 0}, {{250, 400}, 1}, {{400, 600}, 0}}};
   return {source,
           "0123",
           "scnet-small",
           "4567",
-          {edits, {{"vocals", {-4.5F, 0.1F, false, true}}}, 0.8, -2},
+          {edits, {{"vocals", {-4.5F, 0.1F, false, true}}}, 0.8, -2, singers},
           FrameRange{44100, 88200},
           true};
 }
@@ -74,6 +75,7 @@ TEST_F(ProjectTest, NamesWhatIsWrong) {
                                                       {"0.8", std::string(100000, '['), "nested"},
                                                       {"9000", "1e30", "not a count of frames"},
                                                       {"9000", "5", "from frame 1000 to 5"},
+                                                      {"250", "150", "from frame 150 to 400"},
                                                       {"fade_out", "reverse", "no edit called 'reverse'"},
                                                       {"\"path\"", "\"file\"", "\"path\" is missing"},
                                                       {"unbraid-project", "other", "not an Unbraid project"}};

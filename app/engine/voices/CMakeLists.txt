@@ -1,0 +1,11 @@
+unbraid_library(voices
+  SOURCES
+    diarise.cpp
+    grouping.cpp
+    hearing.cpp
+    isolated_voice.cpp
+    singer_stems.cpp
+    style_cache.cpp
+    style_vector.cpp
+  PUBLIC unbraid::io unbraid::mix unbraid::store
+  PRIVATE Eigen3::Eigen)
