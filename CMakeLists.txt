@@ -39,6 +39,7 @@ add_subdirectory(app/engine/playback)
 add_subdirectory(app/engine/batch)
 add_subdirectory(app/engine/queue)
 add_subdirectory(app/engine/score)
+add_subdirectory(app/engine/voices)
 add_subdirectory(app/cli)
 add_subdirectory(app/plugin/core)
 
@@ -60,6 +61,9 @@ if(Qt6_FOUND AND JUCE_FOUND)
 elseif(UNBRAID_DESKTOP)
   message(STATUS "Leaving out the desktop app, which needs Qt 6 and JUCE: see packaging/packages/desktop.txt")
 endif()
+
+include(cmake/Install.cmake)
+include(cmake/Packages.cmake)
 
 if(UNBRAID_TESTS AND GTest_FOUND)
   enable_testing()

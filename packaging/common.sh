@@ -2,6 +2,16 @@
 
 say() { printf '\n== %s\n' "$*" >&2; }
 
+# Prints the comment that opens a script.
+print_usage() { sed -n '1d; /^#/!q; s/^# //p' "$1"; }
+
+is_debian_12() { grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; }
+
+list_equivalents() {
+  say "This is not Debian 12. If the build fails, install your distribution's equivalents of these packages:"
+  printf '  %s\n' "$@" >&2
+}
+
 # Installs what is missing of the Debian packages in packaging/packages/NAME.txt, for each NAME.
 install_packages() {
   local name package wanted=() missing=() sudo=()
@@ -9,14 +19,18 @@ install_packages() {
     mapfile -t -O "${#wanted[@]}" wanted < <(grep -v '^\(#\|$\)' "packaging/packages/$name.txt")
   done
   if ! command -v apt-get >/dev/null; then
-    say "This system has no apt. If the build fails, install your distribution's equivalents of:"
-    echo "${wanted[*]}" >&2
+    list_equivalents "${wanted[@]}"
     return
   fi
   for package in "${wanted[@]}"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
   done
   [ "${#missing[@]}" -gt 0 ] || return 0
+  # Debian's relatives have most of these names, but not all.
+  if ! is_debian_12 && ! apt-get --simulate install "${missing[@]}" >/dev/null 2>&1; then
+    list_equivalents "${missing[@]}"
+    return
+  fi
   say "Installing ${missing[*]}"
   if [ "$(id -u)" -ne 0 ]; then
     command -v sudo >/dev/null || { echo "That needs root, and there is no sudo. Run this as root." >&2; exit 1; }

@@ -10,13 +10,15 @@ say "Emulating other processors"
 tests/emulated/run.sh
 for preset in asan tsan; do
   build "$preset" "build-$preset"
-  UNBRAID_CASES='' ctest --preset "$preset" --parallel "$(nproc)" --label-exclude 'conformance|training'
+  UNBRAID_CASES='' ctest --preset "$preset" --parallel "$(nproc)" --label-exclude 'conformance|manual|training'
 done
 
 say "Benchmarks"
-if [ -n "${UNBRAID_CASES:-}" ] && prepare_python tests/bench/requirements.txt; then
+if [ -n "${UNBRAID_CASES:-}" ] && prepare_python tests/bench/requirements.txt training/requirements.txt; then
   "$UNBRAID_PYTHON" tests/bench/scnet/speed.py --shapes scnet-large scnet-xl-ihf
   "$UNBRAID_PYTHON" tests/bench/song/whole_songs.py
+  "$UNBRAID_PYTHON" tests/bench/voices/speed.py
+  [ ! -d ~/.cache/unbraid-training/sources ] || "$UNBRAID_PYTHON" -m tests.bench.voices.quality
 fi
 build/bin/bench_live
 "$UNBRAID_PYTHON" tests/app/plugin/hosts/quality.py

@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 source packaging/common.sh
 
 if [ $# -gt 0 ] && [ "$*" != --long ]; then
-  sed -n '2,4s/^# //p' packaging/test.sh >&2
+  print_usage packaging/test.sh >&2
   exit 2
 fi
 
