@@ -77,8 +77,9 @@ void SingerLane::draw_turn(QPainter& painter, const Turn& turn) const {
   const QRectF room = (area & QRectF(rect())).adjusted(6, 0, -4, 0);
   const QString name = singer.mute ? tr("%1 (muted)").arg(to_qt(singer.name)) : to_qt(singer.name);
   painter.setPen(singer.mute ? theme().text_dim : theme().text);
-  painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine,
-                   painter.fontMetrics().elidedText(name, Qt::ElideRight, static_cast<int>(room.width())));
+  const QString shown =
+      painter.fontMetrics().elidedText(name, Qt::ElideRight, static_cast<int>(room.width()));
+  if (shown == name || shown.size() > 1) painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine, shown);
   painter.restore();
 }
 

@@ -8,6 +8,7 @@
 #include <QStackedWidget>
 #include <QTranslator>
 
+#include <QScreen>
 #include "app/desktop/window/dialogs.h"
 #include "app/desktop/window/preferences_dialog.h"
 #include "dsp/base/version.h"
@@ -63,7 +64,11 @@ MainWindow::MainWindow(Services& services)
     pages_->addWidget(page);
   setCentralWidget(make_panel(nullptr, column({header_, notices_, pages_}, 0)));
   setAcceptDrops(true);
-  if (!restoreGeometry(services.preferences.geometry)) resize(1280, 720);
+  if (!restoreGeometry(services.preferences.geometry)) {
+    constexpr int kTitleBar = 40;
+    resize(1280, 720);
+    if (screen()->availableSize().height() < height() + kTitleBar) setWindowState(Qt::WindowMaximized);
+  }
   make_menus();
   connect_documents();
   connect_models();

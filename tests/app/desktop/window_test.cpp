@@ -183,19 +183,27 @@ TEST_F(Window, FindsRenamesMergesAndExportsSingers) {
     wait_for("the singers", [&] { return window->session().arrangement().singers.people == people; });
   };
   const auto choose_for_second_turn = [this](const QString& command) {
-    click_at(point_in("Singer lane"));
-    keys("Menu");
+    wait_for("the lane's focus", [] {
+      find("Singer lane")->setFocus();
+      return find("Singer lane")->hasFocus();
+    });
+    keys("Escape Right Right Menu");
     choose_from_menu(command);
   };
   run([&] {
     drop({folder / "duet.wav"});
+    wait_for_text("Stems ready");
+    wait_for_text("There is no sound");
     click("Find singers");
     wait_for_singers({{"Singer 1"}, {"Singer 2"}});
     choose_for_second_turn("&Rename…");
     wait_for_dialog("Rename Singer");
     enter("<b>Ann & Co");
     wait_for_main_window();
-    click("Mute Singer 1");
+    keys("alt+s");
+    choose_from_menu("Singer 1");
+    choose_from_menu("&Mute");
+    wait_for_singers({{"Singer 1", true}, {"<b>Ann & Co"}});
     choose_for_second_turn("Merge &Into");
     choose_from_menu("Singer 1");
     wait_for_singers({{"Singer 1", true}});
