@@ -5,6 +5,7 @@ project(unbraid VERSION 0.1.0 LANGUAGES C CXX
 option(UNBRAID_DESKTOP "Build the desktop app, if Qt and JUCE are installed" ON)
 option(UNBRAID_PLUGIN "Build the plugin, if JUCE is installed" ON)
 option(UNBRAID_TESTS "Build the tests, if GoogleTest is installed" ON)
+option(UNBRAID_UNITY "Compile the files of a folder together, which halves a full build" ON)
 option(UNBRAID_WERROR "Treat compiler warnings as errors" OFF)
 set(UNBRAID_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 

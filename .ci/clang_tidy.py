@@ -27,17 +27,24 @@ class Unit:
     flags: dict[str, None] = field(default_factory=dict)  # an ordered set
 
 
+def sources_in(file: Path) -> list[Path]:
+    """The file itself, or those that CMake joined into it."""
+    if file.parent.name != "Unity":
+        return [file]
+    return [Path(name) for name in re.findall(r'#include "(.*)"', file.read_text())]
+
+
 def read_units() -> dict[str, Unit]:
     units: dict[str, Unit] = {}
     seen: set[Path] = set()
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-        source = Path(entry["file"])
-        if source in seen or not source.is_relative_to(ROOT) or source.is_relative_to(BUILD):
+        sources = [path for path in sources_in(Path(entry["file"])) if path.is_relative_to(ROOT) and path not in seen]
+        if not (sources := [path for path in sources if not path.is_relative_to(BUILD)]):
             continue
-        seen.add(source)
+        seen.update(sources)
         target = re.findall(r"CMakeFiles/(.*?)\.dir", entry["command"])[0]
-        unit = units.setdefault(f"{source.parent.relative_to(ROOT)}/{target}".replace("/", "-"), Unit())
-        unit.sources.append(source)
+        unit = units.setdefault(f"{sources[0].parent.relative_to(ROOT)}/{target}".replace("/", "-"), Unit())
+        unit.sources += sources
         words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
         unit.flags |= dict.fromkeys(
             word for word in words if word.startswith(("-D", "-I", "-isystem", "-std", "-fPIC"))

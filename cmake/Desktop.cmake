@@ -10,7 +10,4 @@ function(unbraid_qt_library name)
   unbraid_library(${name} ${ARGN})
   set_target_properties(unbraid_${name} PROPERTIES AUTOMOC ON)
   target_compile_options(unbraid_${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
-  target_precompile_headers(unbraid_${name} PRIVATE
-    <QApplication> <QComboBox> <QDoubleSpinBox> <QLabel> <QMenu> <QMouseEvent> <QPainter> <QPushButton> <QTimer>
-    <condition_variable> <filesystem> <thread>)
 endfunction()

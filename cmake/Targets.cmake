@@ -1,9 +1,11 @@
 # The functions that declare the project's targets.
 
-# Gives a target the project's include root and warnings.
+# Gives a target the project's include root and warnings. Its files are compiled in batches, because most of the
+# compiler's time goes into the library headers that they share.
 function(unbraid_defaults target)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_compile_options(${target} PRIVATE ${UNBRAID_WARNINGS})
+  target_compile_options(${target} PRIVATE ${UNBRAID_WARNINGS} -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${UNBRAID_UNITY} UNITY_BUILD_BATCH_SIZE 12)
 endfunction()
 
 # unbraid_library(NAME [HOT] SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes unbraid::NAME.
@@ -23,7 +25,7 @@ function(unbraid_embed target function file)
   set(path ${PROJECT_SOURCE_DIR}/resources/${file})
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
   configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded.cpp.in ${source} @ONLY)
-  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${path})
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${path} SKIP_UNITY_BUILD_INCLUSION ON)
   target_sources(${target} PRIVATE ${source})
 endfunction()
 

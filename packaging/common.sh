@@ -47,7 +47,7 @@ build() {
   [ -e "$2/CMakeCache.txt" ] || generator=(-G Ninja)
   say "Building in $2/"
   cmake --preset "$1" "${generator[@]}" --log-level=WARNING >/dev/null
-  cmake --build "$2" --parallel "$(nproc)"
+  cmake --build --preset "$1" --parallel "$(nproc)"
 }
 
 # Installs the given requirements into a Python environment that all checkouts share, and names its

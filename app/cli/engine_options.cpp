@@ -14,8 +14,8 @@ namespace {
 constexpr int kMaxThreads = 1024;
 
 Error demucs_model_error(std::string_view name) {
-  return usage_error(concat("'", printable(name),
-                            "' is a Demucs model, which Unbraid does not run; use -n ", kDefaultModel, " or -n ", kBuiltinModel, ", or see `unbraid models list`"));
+  return usage_error(concat("'", printable(name), "' is a Demucs model, which Unbraid does not run; use -n ",
+                            kDefaultModel, " or -n ", kBuiltinModel, ", or see `unbraid models list`"));
 }
 
 /// As in Demucs, a name may stand for a checkpoint in the folder, with its YAML beside it.

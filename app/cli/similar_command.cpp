@@ -73,7 +73,7 @@ class Search {
   }
 
   void print() {
-    std::ranges::stable_sort(matches_, std::greater{}, &Match::score);
+    std::ranges::sort(matches_, {}, [](const Match& match) { return std::pair(-match.score, match.file); });
     for (const auto& [score, file] : matches_) {
       output_.fields({fixed(score, 4), file.string()});
       output_.event(json_event("match").number("score", score, 4).text("input", file.string()));

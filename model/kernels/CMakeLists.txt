@@ -15,6 +15,9 @@ unbraid_library(kernels HOT
     workspace.cpp
   PUBLIC unbraid::signal
   PRIVATE hwy::hwy)
+# Highway includes each of these once for every instruction set.
+set_source_files_properties(activation.cpp gemm.cpp rows.cpp winograd_transforms.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Tiles keep vectors in structs, which the sizeless vectors of SVE and RVV do not allow. NEON serves instead.
 target_compile_definitions(unbraid_kernels PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

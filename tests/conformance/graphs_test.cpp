@@ -62,8 +62,6 @@ class Conformance : public testing::Test {
   Workspace workspace{{&pool}};
 };
 
-}  // namespace
-
 TEST_F(Conformance, FloatConvolution) {
   for_each_simd_target([&](const std::string& target) {
     expect_agreement(load("conv2d_f32/expected.npy"),
@@ -115,4 +113,5 @@ TEST_F(Conformance, StyleEncoderFromEachFormat) {
   }
 }
 
+}  // namespace
 }  // namespace unbraid::conformance

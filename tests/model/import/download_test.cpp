@@ -47,8 +47,6 @@ class Download : public testing::Test {
   test::LoopbackServer missing{[](const std::string&) { return "HTTP/1.0 404 Not Found\r\n\r\n"; }};
 };
 
-}  // namespace
-
 TEST_F(Download, TheDefaultModelIsFetchedOnFirstUseOnly) {
   const ModelStore store = store_with({good.url()});
   std::int64_t reported = 0;
@@ -188,4 +186,5 @@ TEST_F(Download, SeveralAtOnceDownloadOnce) {
   EXPECT_EQ(files(), installed);
 }
 
+}  // namespace
 }  // namespace unbraid
