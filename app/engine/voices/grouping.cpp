@@ -15,7 +15,7 @@ namespace unbraid::voices {
 namespace {
 
 /// Two voices are one if their likeness is above this. It is set for the built-in encoder.
-constexpr float kSameVoice = 0.55F;
+constexpr float kSameVoice = 0.63F;
 /// Fewer windows than this do not make a singer, unless the count is given.
 constexpr Index kFewestWindows = 7;
 /// In units of how much one voice varies from window to window.
