@@ -10,7 +10,7 @@ say "Emulating other processors"
 tests/emulated/run.sh
 for preset in asan tsan; do
   build "$preset" "build-$preset"
-  UNBRAID_CASES='' ctest --preset "$preset" --parallel "$(nproc)" --label-exclude 'conformance|manual|training'
+  ctest --preset "$preset" --parallel "$(nproc)"
 done
 
 say "Benchmarks"
