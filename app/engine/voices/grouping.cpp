@@ -19,7 +19,7 @@ constexpr float kSameVoice = 0.63F;
 /// Fewer windows than this do not make a singer, unless the count is given.
 constexpr Index kFewestWindows = 7;
 /// In units of how much one voice varies from window to window.
-constexpr float kChangeCost = 0.5F;
+constexpr float kChangeCost = 0.2F;
 constexpr Index kSeeds = 16;
 constexpr int kRounds = 6;
 
