@@ -122,7 +122,7 @@ std::vector<int> group_windows(std::span<const float> vectors, Index size, std::
   Grouping grouping{std::vector<int>(windows.cols()), windows.rowwise().mean()};
   while (grouping.means.cols() < count.value_or(kMaxSingers)) {
     throw_if_stopped(stop);
-    std::optional<Grouping> next = with_another(windows, grouping, change_cost, kFewestWindows);
+    std::optional<Grouping> next = with_another(windows, grouping, change_cost, count ? 1 : kFewestWindows);
     if (!next && count) next = with_another(windows, grouping, 0, 1);
     if (!next || (!count && !are_all_unlike(windows, *next))) break;
     grouping = *std::move(next);
