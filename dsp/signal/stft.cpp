@@ -77,13 +77,20 @@ void Stft::overlap_add(RealFft& fft, Index t, Index columns, std::span<float> si
 }
 
 void Stft::for_each_column(Index columns, const Workers& workers, Task column) const {
+  for_each_run(columns, workers, [&](Index first, Index count, int slot) {
+    for (Index t = first; t < first + count; ++t) column(t, slot);
+  });
+}
+
+void Stft::for_each_run(Index columns, const Workers& workers,
+                        FunctionRef<void(Index, Index, int)> run) const {
   // Runs are longer than a window, so each overlaps only its neighbours: first the even runs, then the odd.
-  const Index run = std::max<Index>(8, size() / hop_);
-  const Index runs = ceil_div(columns, run);
+  const Index length = std::max<Index>(8, size() / hop_);
+  const Index runs = ceil_div(columns, length);
   for (const Index parity : {0, 1}) {
     workers.for_each((runs + 1 - parity) / 2, [&](Index task, int slot) {
-      const Index first = (2 * task + parity) * run;
-      for (Index t = first; t < std::min(first + run, columns); ++t) column(t, slot);
+      const Index first = (2 * task + parity) * length;
+      run(first, std::min(length, columns - first), slot);
     });
   }
 }

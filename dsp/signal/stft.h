@@ -39,6 +39,10 @@ class Stft {
   /// and in an order that does not depend on the threads. So it may call `overlap_add`.
   void for_each_column(Index columns, const Workers& workers, Task column) const;
 
+  /// The same for runs of columns.
+  void for_each_run(Index columns, const Workers& workers,
+                    FunctionRef<void(Index first, Index count, int slot)> run) const;
+
  private:
   std::vector<float> window_;
   Index hop_;

@@ -88,17 +88,22 @@ Tensor WinogradConvolution::sum_tiles(ConstTensorView in, Extent corner, Index t
 }
 
 Tensor WinogradConvolution::same(ConstTensorView in, const Epilogue& epilogue, Workspace& workspace) const {
+  return rows(in, 0, in.height, epilogue, workspace);
+}
+
+Tensor WinogradConvolution::rows(ConstTensorView in, Index first, Index count, const Epilogue& epilogue,
+                                 Workspace& workspace) const {
   constexpr Index kMostTiles = 24;  // in a task: enough to repay reading the weights
-  Tensor out = workspace.tensor(in.height, in.width, epilogue.output_channels(outputs_));
+  Tensor out = workspace.tensor(count, in.width, epilogue.output_channels(outputs_));
   const Index tiles = ceil_div(in.width, kTile);
   const Index across = ceil_div(tiles, kMostTiles);
-  workspace.for_each(ceil_div(in.height, kTile) * across, [&](Index task, Workspace& local) {
+  workspace.for_each(ceil_div(count, kTile) * across, [&](Index task, Workspace& local) {
     const Index first_tile = task % across * tiles / across;
-    const Index count = (task % across + 1) * tiles / across - first_tile;
+    const Index last_tile = (task % across + 1) * tiles / across;
     const Extent corner{task / across * kTile, first_tile * kTile};
-    const Tensor sums = sum_tiles(in, corner, count, local);
+    const Tensor sums = sum_tiles(in, {first + corner.y, corner.x}, last_tile - first_tile, local);
     const Index width = std::min(sums.width, in.width - corner.x);
-    for (Index y = 0; y < std::min(kTile, in.height - corner.y); ++y) {
+    for (Index y = 0; y < std::min(kTile, count - corner.y); ++y) {
       epilogue.finish(sums.row(y).row_range(0, width), {corner.y + y, corner.x}, out);
     }
   });

@@ -18,6 +18,10 @@ class WinogradConvolution {
   /// A new tensor of the size of `in`.
   Tensor same(ConstTensorView in, const Epilogue& epilogue, Workspace& workspace) const;
 
+  /// Only `count` rows of that, from `first`.
+  Tensor rows(ConstTensorView in, Index first, Index count, const Epilogue& epilogue,
+              Workspace& workspace) const;
+
  private:
   /// The sums for `tiles` tiles side by side, from `corner` on: [4, 4 * tiles, outputs in whole panels].
   Tensor sum_tiles(ConstTensorView in, Extent corner, Index tiles, Workspace& workspace) const;

@@ -1,3 +1,13 @@
 unbraid_library(masknet HOT
-  SOURCES dual_path.cpp features.cpp harmonic.cpp masknet.cpp spectrum.cpp stream.cpp timeline.cpp unet.cpp
-  PUBLIC unbraid::layers unbraid::separation)
+  SOURCES
+    dual_path.cpp
+    features.cpp
+    filters.cpp
+    harmonic.cpp
+    masknet.cpp
+    spectrum.cpp
+    stream.cpp
+    timeline.cpp
+    unet.cpp
+  PUBLIC unbraid::layers unbraid::separation
+  PRIVATE Eigen3::Eigen)

@@ -4,18 +4,25 @@
 
 #include "model/masknet/spectrum.h"
 
+// The network's input is made in two steps: one for which columns can be shared between threads, and one that
+// takes them in order. Neither looks at a later column.
+
 namespace unbraid::masknet {
 
-constexpr Index kFeatures = 8;
+/// For each row: its power against the recent level and against its own past; its stereo width; its height;
+/// the steps in phase from the column before and from the bin below; its balance; its amplitude; and where in
+/// the window its energy lies. A network with plain masks reads only the first eight.
+constexpr Index kFeatures = 12;
 
-/// Turns columns of the spectrum, in order, into the network's input. It looks at no later column.
+/// Writes the phase steps into `features`, [kRows, kFeatures], and sums in the place of the others.
+void measure_column(ConstMatrixView column, ConstMatrixView previous, MatrixView features);
+
+/// Turns those sums into features.
 class FeatureTracker {
  public:
   FeatureTracker();
 
-  /// `features` is [kRows, kFeatures]: power against the recent level and against the row's own past, stereo
-  /// width, the row's height, and the steps in phase from the column before and from the bin below.
-  void next(ConstMatrixView column, MatrixView features);
+  void next(MatrixView features);
 
  private:
   /// The mean of the latest kMemory vectors.
@@ -33,12 +40,9 @@ class FeatureTracker {
     double share_ = 0;
   };
 
-  void write_phase_steps(ConstMatrixView column, MatrixView features);
-
   TrailingMean level_{1};
   TrailingMean log_power_{kRows};
   std::array<float, kRows> heights_{};
-  std::array<Complex, kLinearRows> phases_{};  // of the latest column's mid channel
 };
 
 }  // namespace unbraid::masknet

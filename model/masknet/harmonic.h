@@ -20,8 +20,8 @@ class Harmonic {
   std::vector<float> gather_;   // [pitches, kLinearRows]
   std::vector<float> scatter_;  // [kLinearRows, pitches]
   ChannelScale norm_;
-  Convolution first_;
-  Convolution second_;
+  SquareLayer first_;
+  SquareLayer second_;
   Convolution out_;
 };
 

@@ -8,7 +8,7 @@ namespace unbraid::masknet {
 
 constexpr std::string_view kArchitecture = "masknet";
 
-/// The small network behind `builtin`, which training/ trains. It shares each row of the mix's spectrum
+/// The small network behind `builtin`, which training/ trains. It shares each bin of the mix's spectrum
 /// between four stems, and runs live with the same weights.
 class Masknet final : public Network {
  public:

@@ -1,7 +1,6 @@
 #include "model/masknet/spectrum.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 
 namespace unbraid::masknet {
@@ -14,22 +13,11 @@ void Spectrum::analyse(ConstAudioView mix, Index t, MatrixView column, Workspace
   }
 }
 
-void Spectrum::synthesise(ConstMatrixView column, ConstMatrixView logits, Index t, Index columns,
-                          AudioView stems, Workspace& workspace) const {
-  const Tensor masks = workspace.matrix(kStems, 2 * kBins);
-  for_each_row([&](Index row, Index first, Index bins) {
-    const float largest = *std::max_element(logits[row], logits[row] + kStems);
-    std::array<float, kStems> shares{};
-    float total = 0;
-    for (int stem = 0; stem < kStems; ++stem) total += shares[stem] = std::exp(logits[row][stem] - largest);
-    for (int stem = 0; stem < kStems; ++stem)
-      std::fill_n(masks.at(0, stem) + 2 * first, 2 * bins, shares[stem] / total);
-  });
+void Spectrum::synthesise(ConstMatrixView shares, Index t, Index columns, AudioView stems,
+                          Workspace& workspace) const {
   RealFft& fft = workspace.fft(kWindow);
-  auto* const masked = reinterpret_cast<float*>(fft.bins().data());
   for (int channel = 0; channel < stems.channels(); ++channel) {
-    const float* const mix = column[channel % column.rows];
-    std::transform(mix, mix + 2 * kBins, masks.at(0, channel / column.rows), masked, std::multiplies());
+    std::copy_n(shares[channel], 2 * kBins, reinterpret_cast<float*>(fft.bins().data()));
     fft.bins()[kBins] = 0;
     stft_.overlap_add(fft, t, columns, stems[channel]);
   }

@@ -34,17 +34,26 @@ void for_each_row(Visit visit) {
   }
 }
 
-/// The STFT that the network is trained on. A column is [2 channels, 2 * kBins]: real and imaginary parts in
-/// turn.
+/// A column is [2 channels, 2 * kBins]: real and imaginary parts in turn.
+inline Complex bin_of(ConstMatrixView column, Index channel, Index bin) {
+  return {column[channel][2 * bin], column[channel][2 * bin + 1]};
+}
+
+/// How far the phase of a tone at the centre of a bin turns in one hop.
+inline Complex steady_turn(Index bin) {
+  constexpr std::array<Complex, kWindow / kHop> kQuarters{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
+  return kQuarters[bin % std::ssize(kQuarters)];
+}
+
+/// The STFT that the network is trained on.
 class Spectrum {
  public:
   const Stft& stft() const { return stft_; }
 
   void analyse(ConstAudioView mix, Index t, MatrixView column, Workspace& workspace) const;
 
-  /// Shares column `t` of `columns` between the stems by the softmax of `logits`, [kRows, kStems], and adds
-  /// the result to `stems`.
-  void synthesise(ConstMatrixView column, ConstMatrixView logits, Index t, Index columns, AudioView stems,
+  /// Adds `shares`, [stems * 2, 2 * kBins], to `stems` as column `t` of `columns`.
+  void synthesise(ConstMatrixView shares, Index t, Index columns, AudioView stems,
                   Workspace& workspace) const;
 
  private:

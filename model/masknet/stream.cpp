@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dsp/base/denormals.h"
+#include "model/masknet/filters.h"
 
 namespace unbraid::masknet {
 namespace {
@@ -25,11 +26,15 @@ void Stream::step(ConstAudioView mix, AudioView stems) {
   const Tensor column = workspace_.tensor(1, kNetworkChannels, 2 * kBins);
   const Tensor features = workspace_.tensor(1, kRows, kFeatures);
   spectrum_.analyse(window_, kColumn, column.row(0), workspace_);
-  tracker_.next(column.row(0), features.row(0));
+  timeline_.begin_pass();
+  // From the column before the one that the network answers for, to the one just made.
+  const ConstTensorView columns = timeline_.recent(column, UNet::kLiveDelay + 2);
+  measure_column(column.row(0), columns.row(UNet::kLiveDelay), features.row(0));
+  tracker_.next(features.row(0));
 
   const Tensor logits = unet_.logits(features, timeline_);
-  const ConstTensorView late_column = timeline_.after_layers(column, UNet::kLiveDelay);
-  spectrum_.synthesise(late_column.row(0), logits.row(0), kColumn, 2 * kColumn + 1, overlap_, workspace_);
+  const Tensor shares = share_column(columns.row_range(0, 3), logits.row(0), workspace_);
+  spectrum_.synthesise(shares.pixels(), kColumn, 2 * kColumn + 1, overlap_, workspace_);
   copy(overlap_.view().frame_range(0, kHop), stems);
   silence(advance(overlap_));
 }

@@ -15,11 +15,11 @@ ConstTensorView Timeline::recent(ConstTensorView frame, Index frames) {
   return past;
 }
 
-Tensor Timeline::convolve(const Convolution& layer, ConstTensorView in) {
-  if (!is_live()) return layer.same(in, {Activation::relu}, workspace_);
+Tensor Timeline::convolve(const SquareLayer& layer, ConstTensorView in) {
+  if (!is_live()) return layer.tiled.same(in, {Activation::relu}, workspace_);
   const ConstTensorView window = recent(in, 3);
-  Tensor out = workspace_.tensor(1, in.width, layer.outputs());
-  layer.run(window, {0, 1}, out, {Activation::relu}, workspace_);
+  Tensor out = workspace_.tensor(1, in.width, layer.direct.outputs());
+  layer.direct.run(window, {0, 1}, out, {Activation::relu}, workspace_);
   return out;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "model/kernels/convolution.h"
-#include "model/kernels/lstm.h"
+#include "model/masknet/blocks.h"
 
 namespace unbraid::masknet {
 
@@ -22,7 +21,7 @@ class Timeline {
   void begin_pass() { next_memory_ = 0; }
 
   /// A 3x3 convolution and a ReLU.
-  Tensor convolve(const Convolution& layer, ConstTensorView in);
+  Tensor convolve(const SquareLayer& layer, ConstTensorView in);
 
   /// `in`, lined up with what has been through `layers` 3x3 layers since.
   ConstTensorView after_layers(ConstTensorView in, Index layers);
@@ -30,9 +29,10 @@ class Timeline {
   /// The state for an LstmPass along time.
   MatrixView lstm_state(const Lstm& lstm, Index sequences);
 
- private:
-  /// The latest `frames` frames that this call was given, oldest first.
+  /// When live: the latest `frames` frames that this call was given, oldest first.
   ConstTensorView recent(ConstTensorView frame, Index frames);
+
+ private:
   TensorView memory(Index height, Index width, Index channels);
 
   Mode mode_;

@@ -5,8 +5,8 @@
 
 namespace unbraid::masknet {
 
-/// A U-Net over the rows, with a harmonic block at its top and dual-path LSTMs at its bottom. Its widths and
-/// its number of blocks are read from the tensors.
+/// A U-Net over the rows, with a harmonic block at its top and dual-path LSTMs at its bottom. More of them
+/// may run over the low rows of its middle level. Its shape is read from the tensors.
 class UNet {
  public:
   /// On a live timeline, the output is this many frames late: one for each 3x3 layer.
@@ -14,23 +14,30 @@ class UNet {
 
   explicit UNet(const Weights& weights);
 
-  /// [frames, kRows, kFeatures] to the masks' logits, [frames, kRows, kStems].
+  /// [frames, kRows, kFeatures] to the logits for `share_column`, [frames, kRows, terms * kStems].
   Tensor logits(ConstTensorView features, Timeline& timeline) const;
+
+  /// The same in two steps, for a whole chunk, whose logits are too large to be worth keeping: all but the
+  /// last two layers, and then those for `count` frames from `first`.
+  Tensor trunk(ConstTensorView features, Timeline& timeline) const;
+  Tensor logits_of(ConstTensorView trunk, Index first, Index count, Workspace& workspace) const;
 
  private:
   UNet(const Weights& weights, Index fine, Index middle, Index coarse);
 
-  Convolution encode_fine_;
+  bool has_filters_;
+  SquareLayer encode_fine_;
   Harmonic harmonic_;
   Convolution down_to_middle_;
-  Convolution encode_middle_;
+  SquareLayer encode_middle_;
   Convolution down_to_coarse_;
   std::vector<float> position_;  // [coarse rows, channels]
   std::vector<DualPathBlock> blocks_;
   TransposedConvolution up_to_middle_;
-  Convolution decode_middle_;
+  std::vector<DualPathBlock> low_blocks_;
+  SquareLayer decode_middle_;
   TransposedConvolution up_to_fine_;
-  Convolution decode_fine_;
+  SquareLayer decode_fine_;
   Convolution to_logits_;
 };
 

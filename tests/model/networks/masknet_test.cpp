@@ -11,10 +11,15 @@
 
 namespace unbraid {
 
-TEST(Masknet, AgreesWithTheTrainingRecipeOnEveryTarget) {
-  const ModelFile file = read_model_file(test::fixture("networks/masknet/model.safetensors"));
+/// The parameter is a folder of fixtures.
+using MasknetShape = testing::TestWithParam<std::string>;
+
+INSTANTIATE_TEST_SUITE_P(Each, MasknetShape, testing::Values("networks/masknet", "networks/masknet-filters"));
+
+TEST_P(MasknetShape, AgreesWithTheTrainingRecipeOnEveryTarget) {
+  const ModelFile file = read_model_file(test::fixture(GetParam() + "/model.safetensors"));
   const AudioBuffer mix = test::read_npy_audio(test::fixture("networks/input.npy"));
-  const AudioBuffer expected = test::read_npy_audio(test::fixture("networks/masknet/expected.npy"));
+  const AudioBuffer expected = test::read_npy_audio(test::fixture(GetParam() + "/expected.npy"));
   for_each_simd_target([&](const std::string& target) {
     const AudioBuffer actual = test::separate_all(build_model("tiny", file, Precision::exact).network, mix,
                                                   {.split = false, .raw = true});
@@ -22,8 +27,8 @@ TEST(Masknet, AgreesWithTheTrainingRecipeOnEveryTarget) {
   });
 }
 
-TEST(Masknet, LiveItGivesTheCausalStemsAtItsStatedDelay) {
-  ModelFile file = read_model_file(test::fixture("networks/masknet/model.safetensors"));
+TEST_P(MasknetShape, LiveItGivesTheCausalStemsAtItsStatedDelay) {
+  ModelFile file = read_model_file(test::fixture(GetParam() + "/model.safetensors"));
   std::erase_if(file.tensors,
                 [](const auto& tensor) { return tensor.first.find(".backward.") != std::string::npos; });
   const auto network = build_model("causal", file, Precision::exact).network;
