@@ -1,6 +1,8 @@
 """Random draws that several modules share."""
 
+from bisect import bisect
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import TypeVar
 
 import numpy as np
@@ -15,8 +17,8 @@ def pick(rng: Random, choices: Sequence[T]) -> T:
 
 
 def pick_weighted(rng: Random, weights: Mapping[T, float]) -> T:
-    shares = np.array(list(weights.values()), float)
-    return list(weights)[rng.choice(len(shares), p=shares / shares.sum())]
+    bounds = list(accumulate(weights.values()))
+    return list(weights)[bisect(bounds, rng.random() * bounds[-1], hi=len(bounds) - 1)]
 
 
 def log_uniform(rng: Random, low: float, high: float) -> float:

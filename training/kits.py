@@ -33,7 +33,7 @@ PIECES = {  # the first match wins
     beats.KICK: Piece(r"kick|bassdrum|(^|_)bd|hse_k|drum_bass|kdrum|^ks", 1.0, 0),
     beats.STICK: Piece(r"stick|rimclick|clap|^ss$|^rim$", 0.5, 0.1),
     beats.SNARE: Piece(r"snare(?!rest)|(^|_)s[nd](\d|_|$)|^s[ce]$", 1.0, 0.1),
-    beats.LOW_TOM: Piece(r"tom.?(low|floor|[34])|floortom|^(ft|tl|tm2)$", 0.8, 0.6),
+    beats.LOW_TOM: Piece(r"tom.?(low|floor|[34])|floortom|lotom|^(ft|tl|tm2)$", 0.8, 0.6),
     beats.HIGH_TOM: Piece(r"tom(?!click)|^t[mh12]$", 0.7, 0.5),
     beats.OPEN_HAT: Piece(r"(hat|hh).*op|op.*hat|ohh|^h[ol]$", 0.3, 0.5),
     beats.CLOSED_HAT: Piece(r"hat.*(cl|pedal|foot)|clos.*hat|chh|^hh|^h[ct]$", 0.25, 0.5),
@@ -42,7 +42,14 @@ PIECES = {  # the first match wins
     beats.TAMBOURINE: Piece(r"tambourine|maraca|cowbell", 0.3, 0.6),
 }
 MULDJORD_CLOSE = {"Snare": "Snare_top", "HihatClosed": "Hihat", "HihatOpen": "Hihat"}
-KIT_WEIGHTS = {"muldjord": 4.0, "gogodze": 3.0, "sonor": 2.0}  # a Hydrogen kit has 1
+KIT_WEIGHTS = {
+    "muldjord": 4.0,
+    "gogodze": 3.0,
+    "sonor": 2.0,
+    "salamander": 3.5,
+    "frankensnare": 6.0,
+    "stargate": 3.0,
+}  # a Hydrogen kit has 1
 
 
 def read_hit(close: list[Path], distant: list[Path]) -> Hit:
@@ -87,12 +94,21 @@ def gogodze_kit(folder: Path) -> Kit:
     return assemble(drums)
 
 
-def mixed_down_kit(folder: Path) -> Kit:
+def frankensnare_kit(folder: Path) -> Kit:
+    """Snare drums only, some played with brushes."""
+    drums = defaultdict(list)
+    for path in find_files(folder, "Samples/[0-9]*/top/s[ns]_*_rr[12].flac"):
+        drum, overhead = path.parents[1], path.parents[1] / "oh" / path.name
+        drums[f"{'snare' if path.name.startswith('sn') else 'stick'} {drum.name}"].append(read_hit([path], [overhead]))
+    return assemble(drums)
+
+
+def mixed_down_kit(folder: Path, pattern: str = "*") -> Kit:
     """A kit with one file for each hit. Files whose names differ only in a last number or force are one drum."""
     drums = defaultdict(list)
-    for path in find_files(folder, "*"):
-        if path.suffix in (".wav", ".flac", ".aiff"):
-            drum = re.sub(r"[-_ #]?(\d+|Hard(est)?|Med|Soft(est)?)$", "", path.stem)
+    for path in find_files(folder, pattern):
+        if path.suffix in (".wav", ".flac", ".aiff") and "Choke" not in path.name:
+            drum = re.sub(r"_OH_.*|[-_ #]?(\d+|Hard(est)?|Med|Soft(est)?)$", "", path.stem)
             if any(re.search(piece.names, drum.lower()) for piece in PIECES.values()):
                 drums[drum].append(read_hit([path], [path]))
     return assemble(drums)
@@ -105,6 +121,9 @@ def read_kits(sources: Path) -> dict[str, Kit]:
         "muldjord": muldjord_kit(sources / "muldjordkit"),
         "gogodze": gogodze_kit(sources / "gogodze"),
         "sonor": mixed_down_kit(sources / "sonor/Samples"),
+        "salamander": mixed_down_kit(sources / "salamander", "*_OH_*"),
+        "frankensnare": frankensnare_kit(sources / "frankensnare"),
+        "stargate": mixed_down_kit(sources / "stargate", "*/karoryfer/*/*"),
         **{folder.name: mixed_down_kit(folder) for folder in folders},
     }
 

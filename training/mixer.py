@@ -1,169 +1,117 @@
-"""Endless random mixtures of the pools, reduced to the few sums that the loss needs."""
+"""Endless random mixtures, made on the device that learns from them."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn import functional
 
-from training.audio import STEMS, Array
-from training.chance import pick, pick_weighted
-from training.charts import CHARTS
-from training.pools import CLIP, Pool, load_pool, pool_path
-from training.spectrum import BINS, HOP, WINDOW, features, mid_side, pooled_product, stft
-from training.studio import Studio, master_equaliser, panned, stem_equaliser
+from training.audio import RATE, STEMS
+from training.band import SAMPLES, Band, Passage, played_at_speed, random_passage
+from training.dice import Dice
+from training.gpu import fused
+from training.loss import Batch, summarise
+from training.pools import Pool
+from training.spectrum import BINS, HOP, LINEAR_ROWS, WINDOW, mid_side, stft
+from training.studio import levelled
 
-POOL_WEIGHTS: dict[str, dict[str, float]] = {
-    "drums": {"played_drums": 6.5, "midi_drums": 2, "eif_drums": 1.2},
-    "bass": {"played_bass": 6.5, "midi_bass": 2, "synth_bass": 1.2, "eif_bass": 0.2},
-    "other": {
-        "electric_guitar": 4,
-        "lead_guitar": 1.5,
-        "acoustic_guitar": 1.2,
-        "real_guitar": 2.2,
-        "midi_other": 2.6,
-        "midi_arrangements": 1.4,
-        "synth_other": 0.6,
-        "eif_other": 0.6,
-    },
-    "vocals": {
-        "sung_speech": 2.6,
-        "sustained_singing": 2.8,
-        "revoiced_singing": 0.9,
-        "pjs": 1.6,
-        "eif_lead": 1.4,
-        "eif_backing": 0.9,
-        "vowels": 0.25,
-        "speech": 0.5,
-        "growls": 0.08,
-    },
-    "backing": {"rock_backing": 1, "instrumentals": 1.5},
-}
-LEVEL_DB = {"drums": (-2.5, 3.8), "bass": (-0.5, 2.8), "other": (1.5, 3), "vocals": (0, 3.2), "backing": (4, 3)}
-ABSENCE_CHANCE = {"drums": 0.05, "bass": 0.05, "other": 0.04, "vocals": 0.1, "backing": 0}
-BACKING_CHANCE = 0.1
+FRAMES = (SAMPLES - WINDOW) // HOP + 1
+OTHER, VOCALS = STEMS.index("other"), STEMS.index("vocals")
+# For each stem, and last for a finished instrumental that stands in for all but the vocals.
+LEVEL_DB = np.array([(-3.2, 4.3), (-0.3, 3), (1.7, 3), (-0.3, 3.6), (4, 3)])  # mean and deviation
+ABSENCE_CHANCE = np.array([0.05, 0.05, 0.04, 0.15, 0])
+LOW_CUT = np.array([(0.3, 30, 90), (0.25, 40, 140), (0.75, 70, 260), (1, 70, 260), (0, 20, 20)])  # chance, and hertz
+
+BACKING_SHARE = 5 / 32
 STRANGER_CHANCE = 0.3  # a stem comes from another passage, which multiplies the combinations
-MONO_CHANCE = 0.4
+MONO_CHANCE = 0.35
 LIMITER_CHANCE = 0.3
-FRAMES = 112  # 2.6 s
-CACHED_FRAMES = 141  # makes SAMPLES a quick FFT size
-SAMPLES = (CACHED_FRAMES - 1) * HOP + WINDOW
-REFRESH_CHANCE = 0.23  # so each processed passage goes into about four mixtures
-
-Passage = dict[str, Tensor]  # for each kind of stem, a mid and side spectrum [2, CACHED_FRAMES, BINS]
+USES = 4  # mixtures made from each passage, on average
+RENEWED_BATCHES = 4  # so many batches' worth of passages are made at once
+KEPT_RENEWALS = 3
 
 
-class Batch(NamedTuple):
-    inputs: Tensor  # [example, frame, row, feature]
-    power: Tensor  # [example, frame, row]: |mixture|^2
-    cross: Tensor  # [example, stem, frame, row]: Re(mixture * conj(stem))
-    energy: Tensor  # [example, stem]
-    whole_backing: Tensor  # [example]: "other" holds a finished instrumental
-
-
-def summarise(stems: Mapping[int, Tensor], whole_backing: bool = False) -> Batch:
-    """One example, without the example axis, from the spectra of the stems that play."""
-    first, *rest = stems.values()
-    mixture = sum(rest, first)
-    inputs, power = features(mixture)
-    cross, energy = torch.zeros(len(STEMS), *power.shape), torch.zeros(len(STEMS))
-    for stem, spectrum in stems.items():
-        flat = torch.view_as_real(spectrum).flatten()
-        cross[stem], energy[stem] = pooled_product(mixture, spectrum).sum(0), flat @ flat
-    return Batch(inputs, power, cross, energy, torch.tensor(whole_backing))
-
-
-def stretched(clip: NDArray[np.int16]) -> Array:
-    """[channel, any length] to [channel, SAMPLES] at unit level, which changes speed and pitch together."""
-    audio = functional.interpolate(torch.from_numpy(clip.astype(np.float32))[None], SAMPLES, mode="linear")[0].numpy()
-    return np.asarray(audio / (audio.std() + 100))
-
-
-def limit(stems: list[Tensor], amount: float) -> None:
-    """Ducks every stem, in place, in the frames where the mixture is loud, as a mastering limiter does."""
-    level = torch.stack([torch.view_as_real(stem[0, :, : BINS // 4]) for stem in stems]).sum(0).square().sum((1, 2))
-    gain = (level / (level.mean() + 1e-9)).clamp(min=0.7) ** (-amount / 2)
-    for stem in stems:
-        torch.view_as_real(stem).mul_(gain[:, None, None])
+@fused
+def mix_down(spectra: Tensor, sources: Tensor, gains: Tensor, limiting: Tensor, whole_backing: Tensor) -> Batch:
+    """Takes each stem from its passage in `sources` [example, stem], and ducks the loud frames as a limiter does."""
+    stems = spectra[sources, torch.arange(len(STEMS), device=spectra.device)] * gains[:, :, :, None, :, None]
+    level = stems[:, :, :1, :, :LINEAR_ROWS].sum(1).square().sum((-2, -1))
+    ducking = (level / (level.mean(2, keepdim=True) + 1e-9)).clamp(min=0.7) ** (-limiting / 2)
+    return summarise(stems * ducking[:, :, None, :, None, None], whole_backing)
 
 
 class Mixer:
-    """Mixes the open pools in `folder`, a user's `own` clips [clip, stem, 2, CLIP], or both."""
+    """Makes batches of `size` from the open pools in `folder`, a user's `own` clips [clip, stem, 2, CLIP], or both."""
 
-    def __init__(self, folder: Path, own: Pool | None, own_share: float, seed: int, cache_size: int = 48) -> None:
-        self.rng = np.random.default_rng(seed)
+    def __init__(self, folder: Path, own: Pool | None, own_share: float, size: int, dice: Dice) -> None:
+        self.dice, self.size = dice, size
         self.own, self.own_share = own, 0 if own is None else own_share
-        names = [name for weights in POOL_WEIGHTS.values() for name in weights] if self.own_share < 1 else []
-        self.pools = {name: load_pool(pool_path(folder, name)) for name in names}
-        self.studio = Studio(SAMPLES, self.rng)
-        self.passages = [self._passage() for _ in range(cache_size)]
+        self.band = Band(folder, dice) if self.own_share < 1 else None
+        self.hertz = (torch.arange(BINS, device=dice.device) + 0.5) * RATE / WINDOW
+        octaves = (torch.arange(BINS, device=dice.device) + 2.0).log2() - 1
+        self.knots = (1 - (2 * octaves - torch.arange(21, device=dice.device)[:, None]).abs()).clamp(min=0)
+        kept = KEPT_RENEWALS * RENEWED_BATCHES * size
+        self.spectra = torch.zeros(kept, len(STEMS), 2, FRAMES, BINS, 2, device=dice.device)
+        self.whole_backing = np.zeros(len(self.spectra), bool)  # for each kept passage
+        self.kept = self.batches = 0
 
-    def batch(self, size: int) -> Batch:
-        return Batch(*(torch.stack(column) for column in zip(*(self._example() for _ in range(size)), strict=True)))
+    def batch(self) -> Batch:
+        renewals, since = divmod(self.batches, USES * RENEWED_BATCHES)
+        if since == 0:
+            self._renew(renewals % KEPT_RENEWALS, RENEWED_BATCHES * self.size)
+        self.batches += 1
+        dice, rng, shape = self.dice, self.dice.rng, (self.size, len(STEMS))
+        passages = rng.integers(self.kept, size=self.size)
+        whole_backing, strangers = self.whole_backing[passages], rng.integers(self.kept, size=shape)
+        free = (np.arange(len(STEMS)) == VOCALS) | ~(whole_backing[:, None] | self.whole_backing[strangers])
+        sources = np.where(free & (rng.random(shape) < STRANGER_CHANCE), strangers, passages[:, None])
+        kinds = np.where(whole_backing[:, None] & (np.arange(len(STEMS)) == OTHER), len(STEMS), np.arange(len(STEMS)))
+        limiting = dice.uniform(self.size, 0.3, 0.9) * dice.flips(self.size, LIMITER_CHANCE)
+        taken, backed = dice.send(sources, torch.long), dice.send(whole_backing, torch.bool)
+        return mix_down(self.spectra, taken, self._gains(kinds), limiting, backed)
 
-    def _passage(self) -> Passage:
-        """Four stems that play together, at one random speed."""
-        rng = self.rng
-        span = int(SAMPLES * 2 ** (rng.uniform(-3, 3) / 12))
-        start = int(rng.integers(CLIP - span))
-        part = slice(start, start + span)
-        if self.own is not None and rng.random() < self.own_share:
-            clip = self.own[rng.integers(len(self.own))]
-            stems = {kind: stretched(stem[:, part]) for kind, stem in zip(STEMS, clip, strict=True)}
-        else:
-            chart = int(rng.integers(CHARTS))
-            kinds = [*STEMS, "backing"] if rng.random() < BACKING_CHANCE else STEMS
-            stems = {kind: self.studio.treat(self._arranged(kind, chart, part), kind) for kind in kinds}
-        return {kind: stft(mid_side(torch.from_numpy(audio).float())) for kind, audio in stems.items()}
+    def _renew(self, place: int, count: int) -> None:
+        """Replaces one run of `count` kept passages."""
+        dice, renewed = self.dice, slice(place * count, (place + 1) * count)
+        own = int(count * self.own_share + dice.rng.random())
+        backed = int((count - own) * BACKING_SHARE + dice.rng.random())
+        passages = [random_passage(dice.rng) for _ in range(count)]
+        audio = torch.zeros(count, len(STEMS), 2, SAMPLES, device=dice.device)
+        if own:
+            audio[:own] = self._own_stems(passages[:own])
+        players = {kind: (stem, slice(own + backed, None)) for stem, kind in enumerate(STEMS)}
+        players |= {"backing": (OTHER, slice(own, own + backed)), "vocals": (VOCALS, slice(own, None))}
+        for kind, (stem, part) in players.items():
+            if self.band and passages[part]:
+                audio[part, stem] = self.band.play(kind, passages[part])
+        self.spectra[renewed] = stft(mid_side(audio))
+        self.whole_backing[renewed] = [own <= number < own + backed for number in range(count)]
+        self.kept = max(self.kept, renewed.stop)
 
-    def _take(self, name: str, chart: int, part: slice) -> Array:
-        """A clip that follows the chart, if the pool was made from charts."""
-        pool = self.pools[name]
-        number = pick(self.rng, range(chart, len(pool), CHARTS) if len(pool) >= CHARTS else range(len(pool)))
-        return stretched(pool[number, :, part])[:: pick(self.rng, [-1, 1])]
+    def _own_stems(self, passages: list[Passage]) -> Tensor:
+        assert self.own is not None
+        clips = torch.from_numpy(self.own[self.dice.rng.integers(len(self.own), size=len(passages))])
+        for_each_stem = [passage for passage in passages for _ in STEMS]
+        audio = played_at_speed(list(clips.flatten(0, 1).to(self.dice.device)), for_each_stem, self.dice)
+        return levelled(audio).unflatten(0, (len(passages), -1))
 
-    def _arranged(self, kind: str, chart: int, part: slice) -> Array:
-        """The players of one stem, placed in the stereo field."""
-        rng, weights = self.rng, POOL_WEIGHTS[kind]
-        name = pick_weighted(rng, weights)
-        if kind != "other":
-            pan = rng.normal(0, 0.03) if rng.random() < 0.9 else rng.uniform(-0.5, 0.5)
-            audio = panned(self._take(name, chart, part), pan)
-            if kind == "vocals" and rng.random() < 0.1:  # a harmony
-                audio += panned(self._take(name, chart, part), rng.uniform(-0.7, 0.7)) * float(rng.uniform(0.3, 0.8))
-            return audio
-        pan = rng.uniform(-1, 1) * pick(rng, [0.1, 1, 1, 1.5])
-        audio = panned(self._take(name, chart, part), min(max(pan, -1), 1))
-        for side in (-1, 0)[: pick(rng, [0, 0, 1, 1, 1, 2])]:
-            take = self._take(name if rng.random() < 0.25 else pick_weighted(rng, weights), chart, part)
-            audio += panned(take, min(max(side * pan + rng.normal(0, 0.2), -1), 1)) * float(rng.uniform(0.4, 1))
-        return audio / (audio.std() + 1e-2)
+    def _curves_db(self, count: int, deviation: float) -> Tensor:
+        """[count, 1, bin]: broad slopes, and lesser bumps half an octave wide."""
+        dice, knots = self.dice, len(self.knots)
+        return deviation * (dice.curves(count, 6, knots) + 0.5 * dice.noise(count, 1, knots)) @ self.knots
 
-    def _equalised(self, spectrum: Tensor, kind: str, master_db: Array) -> Tensor:
-        rng = self.rng
-        gain = np.repeat(10 ** ((stem_equaliser(kind, rng) + master_db + rng.normal(*LEVEL_DB[kind])) / 20), 2)
-        gains = torch.from_numpy(gain * np.array([[1], [rng.uniform(0.4, 1.3)]])[: len(spectrum)]).float()
-        return torch.view_as_complex(
-            (torch.view_as_real(spectrum).flatten(-2) * gains[:, None]).unflatten(-1, (BINS, 2))
-        )
-
-    def _example(self) -> Batch:
-        rng, slot = self.rng, self.rng.integers(len(self.passages))
-        if rng.random() < REFRESH_CHANCE:
-            self.passages[slot] = self._passage()
-        passage = self.passages[slot]
-        whole_backing = "backing" in passage
-        kinds = {2: "backing", 3: "vocals"} if whole_backing else dict(enumerate(STEMS))
-        kinds = {stem: kind for stem, kind in kinds.items() if rng.random() > ABSENCE_CHANCE[kind]} or kinds
-        channels, start = 1 if rng.random() < MONO_CHANCE else 2, rng.integers(CACHED_FRAMES - FRAMES + 1)
-        master_db, stems = master_equaliser(rng), {}
-        for stem, kind in kinds.items():
-            source = pick(rng, self.passages) if kind in STEMS and rng.random() < STRANGER_CHANCE else passage
-            stems[stem] = self._equalised(source[kind][:channels, start : start + FRAMES], kind, master_db)
-        if rng.random() < LIMITER_CHANCE:
-            limit(list(stems.values()), rng.uniform(0.3, 0.9))
-        return summarise(stems, whole_backing)
+    def _gains(self, kinds: np.ndarray) -> Tensor:
+        """The faders and equalisers for `kinds` [example, stem], as [example, stem, (mid, side), bin]."""
+        dice, rng, count = self.dice, self.dice.rng, self.size
+        chance, lowest, highest = np.moveaxis(LOW_CUT[kinds], -1, 0)
+        corners = lowest * (highest / lowest) ** rng.random(kinds.shape) * (rng.random(kinds.shape) < chance)
+        decibels = self._curves_db(kinds.size, 3).view(*kinds.shape, BINS) + self._curves_db(count, 1.5)
+        decibels += dice.send(rng.normal(LEVEL_DB[kinds, 0], LEVEL_DB[kinds, 1]))[..., None]
+        decibels -= 10 * torch.log10(1 + (dice.send(corners)[..., None] / self.hertz) ** 4)
+        decibels[:, VOCALS, None] += dice.uniform(count, -2, 6) * (self.hertz / 1000).log2().clamp(0, 2) / 2  # presence
+        decibels -= 60 * (dice.flips(count, 0.4) & (self.hertz > dice.uniform(count, 10000, 19000)))  # a lossy encoder
+        playing = rng.random(kinds.shape) > ABSENCE_CHANCE[kinds]
+        playing[:, OTHER] |= ~playing.any(1)
+        widths = rng.uniform(0.3, 1.3, kinds.shape) * rng.choice([-1, 1], kinds.shape)
+        widths *= rng.random((count, 1)) > MONO_CHANCE
+        return 10 ** (decibels[:, :, None] / 20) * dice.send(np.stack([playing, playing * widths], -1))[..., None]

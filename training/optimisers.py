@@ -1,5 +1,6 @@
 """Muon for the weight matrices, and AdamW for everything else."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 import torch
@@ -9,33 +10,50 @@ MOMENTUM = 0.93
 MATRIX_DECAY = 0.03
 
 
-def orthogonalised(matrix: Tensor) -> Tensor:
-    """Brings every singular value near 1, by five Newton-Schulz steps."""
-    tall = matrix.shape[0] > matrix.shape[1]
-    x: Tensor = (matrix.T if tall else matrix) / (matrix.norm() + 1e-12)
+def orthogonalised(matrices: Tensor) -> Tensor:
+    """Brings every singular value of [matrix, row, column] near 1, by five Newton-Schulz steps."""
+    tall = matrices.shape[1] > matrices.shape[2]
+    x: Tensor = (matrices.mT if tall else matrices) / (torch.linalg.matrix_norm(matrices, keepdim=True) + 1e-12)
     for _ in range(5):
-        gram = x @ x.T
-        x = 3.4445 * x + (2.0315 * gram @ gram - 4.775 * gram) @ x
-    return x.T if tall else x
+        gram = x @ x.mT
+        x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+    return x.mT if tall else x
 
 
 class Muon(torch.optim.Optimizer):
-    """Nesterov momentum with each weight matrix's update made orthogonal (Jordan et al., 2024)."""
+    """Nesterov momentum with each weight matrix's update made orthogonal (Jordan et al., 2024).
 
-    def __init__(self, parameters: Iterable[nn.Parameter]) -> None:
-        super().__init__(parameters, {"lr": 0.0})
+    Weights of one shape form a group, and are worked on together.
+    """
+
+    def __init__(self, parameters: Iterable[nn.Parameter], rate: Tensor) -> None:
+        by_shape = defaultdict(list)
+        for weight in parameters:
+            by_shape[weight.shape].append(weight)
+        super().__init__([{"params": weights} for weights in by_shape.values()], {"lr": rate})
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
-        group = self.param_groups[0]
-        for weight in (weight for weight in group["params"] if weight.grad is not None):
-            momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
-            update = orthogonalised(weight.grad.lerp(momentum.lerp_(weight.grad, 1 - MOMENTUM), MOMENTUM).flatten(1))
-            scale = 0.2 * max(update.shape) ** 0.5  # gives the update about the size of Adam's
-            weight.mul_(1 - MATRIX_DECAY * group["lr"]).sub_(update.reshape(weight.shape), alpha=group["lr"] * scale)
+        for group in self.param_groups:
+            weights = group["params"]
+            slopes = torch.stack([weight.grad for weight in weights]).flatten(2)
+            if "momentum" not in (state := self.state[weights[0]]):
+                state["momentum"] = torch.zeros_like(slopes)
+            updates = orthogonalised(slopes.lerp(state["momentum"].lerp_(slopes, 1 - MOMENTUM), MOMENTUM))
+            scale = 0.2 * max(updates.shape[1:]) ** 0.5  # gives the update about the size of Adam's
+            torch._foreach_mul_(weights, 1 - MATRIX_DECAY * group["lr"])
+            torch._foreach_sub_(weights, (updates * (group["lr"] * scale)).reshape(-1, *weights[0].shape).unbind())
+
+
+def set_rate(optimiser: torch.optim.Optimizer, rate: float) -> None:
+    """In place, so that a recorded step sees it."""
+    for group in optimiser.param_groups:
+        group["lr"].fill_(rate)
 
 
 def optimisers_for(model: nn.Module) -> list[torch.optim.Optimizer]:
     matrices = [p for name, p in model.named_parameters() if "weight" in name and p.ndim > 1 and len(p) > 4]
     rest = [p for p in model.parameters() if all(p is not matrix for matrix in matrices)]
-    return [torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.01, fused=True), Muon(matrices)]
+    rate = torch.zeros((), device=rest[0].device)
+    adam = torch.optim.AdamW(rest, rate, (0.9, 0.98), weight_decay=0.01, fused=True, capturable=rate.is_cuda)
+    return [adam, Muon(matrices, rate.clone())]

@@ -32,6 +32,14 @@ def pool_path(folder: Path, name: str) -> Path:
     return folder / f"{name}.npy"
 
 
+def write_pool(path: Path, pool: Pool) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".part")
+    with partial.open("wb") as file:
+        np.save(file, pool)
+    partial.replace(path)
+
+
 def save_pool(path: Path, clips: Iterable[Array]) -> int:
     """Writes the clips, each scaled to full range, and returns their number.
 
@@ -40,11 +48,7 @@ def save_pool(path: Path, clips: Iterable[Array]) -> int:
     scaled = [(clip * (32767 / max(np.abs(clip).max(), 1e-4))).astype(np.int16) for clip in clips]
     if not scaled:
         raise InputError(f"{path}: its sources gave no clip of {CLIP_SECONDS} seconds")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".part")
-    with partial.open("wb") as file:
-        np.save(file, np.stack(scaled))
-    partial.replace(path)
+    write_pool(path, np.ascontiguousarray(np.stack(scaled)))
     return len(scaled)
 
 
@@ -52,7 +56,7 @@ def load_pool(path: Path) -> Pool:
     if not path.exists():
         raise InputError(f"{path}: no such pool; run python -m training.prepare first")
     try:
-        pool: Pool = np.load(path, mmap_mode="r")
+        pool: Pool = np.load(path, mmap_mode="c")  # PyTorch wants its arrays writable
     except (ValueError, EOFError) as error:
         raise InputError(f"{path}: damaged ({error}); delete it and prepare it again") from None
     return pool

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from training import kits, recordings, singing, soundfonts, strings, synthesisers
+from training import grains, kits, orchestra, recordings, singing, soundfonts, strings, synthesisers
 from training.audio import Array
 from training.errors import run_command
 from training.pools import DEFAULT_DATA, pool_path, save_pool
@@ -15,13 +15,18 @@ RECIPES: tuple[Callable[[Path], Iterator[Array]], ...] = (
     kits.played_drums,
     soundfonts.midi_drums,
     recordings.eif_drums,
+    recordings.drum_loops,
     strings.played_bass,
+    strings.ringing_bass,
     soundfonts.midi_bass,
     synthesisers.synth_bass,
     recordings.eif_bass,
     strings.electric_guitar,
     strings.lead_guitar,
     strings.acoustic_guitar,
+    strings.guitar_takes,
+    orchestra.keyboards,
+    orchestra.soloists,
     recordings.real_guitar,
     soundfonts.midi_other,
     soundfonts.midi_arrangements,
@@ -30,14 +35,19 @@ RECIPES: tuple[Callable[[Path], Iterator[Array]], ...] = (
     singing.sung_speech,
     singing.sustained_singing,
     singing.revoiced_singing,
+    singing.revoiced_phrases,
+    grains.respaced_speech,
     recordings.pjs,
     recordings.eif_lead,
-    recordings.eif_backing,
+    recordings.pop_phrases,
+    recordings.shouts,
+    recordings.solo_singing,
     recordings.vowels,
     recordings.speech,
     recordings.growls,
     recordings.rock_backing,
     recordings.instrumentals,
+    recordings.game_music,
 )
 
 

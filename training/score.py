@@ -12,9 +12,10 @@ from torch.nn import functional
 
 from training.audio import STEMS, Array
 from training.errors import run_command
+from training.filters import stem_spectra
 from training.model import Separator, load
 from training.multitracks import Song, find_songs, read_song
-from training.spectrum import HOP, ROW_WIDTHS, WINDOW, features, istft, mid_side, stft
+from training.spectrum import HOP, WINDOW, features, istft, mid_side, stft
 
 SILENCE = 1e-6  # a stem with less than this share of the mixture's energy is not scored
 
@@ -28,9 +29,8 @@ class SongScore(NamedTuple):
 def separate(model: Separator, mixture: Tensor, causal: bool = False) -> Tensor:
     """[2, sample] at 44.1 kHz to [stem, 2, sample], in one pass."""
     spectrum = stft(functional.pad(mid_side(mixture), (WINDOW - HOP, WINDOW)))
-    masks = model(features(spectrum)[0][None], causal)[0]
-    stems = [mid_side(istft(mask.repeat_interleave(ROW_WIDTHS, -1) * spectrum)) for mask in masks]
-    return torch.stack(stems)[..., WINDOW - HOP :][..., : mixture.shape[1]]
+    spectra = stem_spectra(model(features(spectrum)[None], causal), spectrum[None])[0]
+    return mid_side(istft(spectra))[..., WINDOW - HOP :][..., : mixture.shape[1]]
 
 
 def sdr(truth: Tensor, estimate: Tensor) -> float:

@@ -14,8 +14,8 @@ from scipy.signal import find_peaks, resample_poly
 from training.audio import RATE, Array, Random, find_files, read_native
 from training.chance import log_uniform, pick, smooth_noise
 from training.charts import Chart, chart_for
-from training.pools import CLIP, CLIP_SECONDS
-from training.recordings import clean_speakers, joined, pjs_songs
+from training.pools import CLIP, CLIP_SECONDS, cut
+from training.recordings import clean_speakers, joined, pjs_songs, pop_phrase_files, solo_files
 
 SYNTH_RATE = 32000
 BINS = 513
@@ -43,6 +43,10 @@ class Voice:
     voiced: NDArray[np.bool_]  # [frame]
     envelope: Array  # [frame, BINS] log power
     loudness: Array  # [frame] log power of the vowel band
+
+
+def hertz_of(notes: Array) -> Array:
+    return 440 * 2 ** ((notes - 69) / 12)
 
 
 def analyse(audio: Array, rate: int) -> Voice | None:
@@ -136,19 +140,24 @@ def synthesise(voice: Voice, position: Array, notes: Array, formant_shift: float
     noisy_above = rng.uniform(2500, 10000) * np.exp(0.25 * smooth_noise(rng, FRAMES, 25))[:, None]
     breath = np.clip(np.exp(rng.uniform(-5, -1.8)) + 0.7 * (HERTZ / noisy_above) ** 2, 0.001, 0.98)
     breath[~voiced] = 0.9999
-    f0 = 440 * 2 ** ((notes - 69) / 12)
+    f0 = hertz_of(notes)
     audio = pyworld.synthesize(f0 * voiced, np.ascontiguousarray(np.exp(envelope)), breath, SYNTH_RATE, FRAME_MS)
     if rng.random() < 0.3:
         audio = rasp(audio, f0, rng)
     return resample_poly(audio, RATE, SYNTH_RATE)[None, :CLIP]
 
 
-def sing(voice: Voice, chart: Chart, delivery: Delivery, rng: Random) -> Array:
+def song_line(voice: Voice, chart: Chart, delivery: Delivery, lift: float, rng: Random) -> tuple[Array, Array]:
+    """For each output frame, the source position and the note, about `lift` semitones above the spoken pitch."""
     position, syllable = stretch(voice, delivery, rng)
     spoken = np.interp(position, np.arange(len(voice.pitch)), voice.pitch)
-    centre = float(np.clip(np.median(voice.pitch[voice.voiced]) + rng.uniform(3, 18), 51, 74))
+    centre = float(np.clip(np.median(voice.pitch[voice.voiced]) + lift, 51, 74))
     inflection = np.clip(spoken - gaussian_filter1d(spoken, 12), -2, 2) * rng.uniform(0.1, 0.8)
-    notes = melody(syllable, chart, centre, delivery, rng) + inflection * delivery.unsteadiness
+    return position, melody(syllable, chart, centre, delivery, rng) + inflection * delivery.unsteadiness
+
+
+def sing(voice: Voice, chart: Chart, delivery: Delivery, rng: Random) -> Array:
+    position, notes = song_line(voice, chart, delivery, rng.uniform(3, 18), rng)
     return synthesise(voice, position, notes, rng.uniform(0.95, 1.17), rng)
 
 
@@ -177,15 +186,26 @@ def sustained_singing(sources: Path) -> Iterator[Array]:
                 yield sing(smoothed(voice), chart_for(number), SUSTAINED, rng)
 
 
+def revoice(voice: Voice, shift: float, rng: Random) -> Array:
+    """Real phrasing and pitch movement, `shift` semitones away and from a vocal tract to match."""
+    frames = len(voice.pitch)
+    span = min(FRAMES / 2 * rng.uniform(0.6, 1.2), frames - 1)
+    position = np.linspace(0, span, FRAMES) + rng.uniform(0, frames - 1 - span)
+    notes = np.interp(position, np.arange(frames), voice.pitch) + shift
+    return synthesise(voice, position, notes, 1 + shift / 90 + rng.uniform(-0.06, 0.08), rng)
+
+
 def revoiced_singing(sources: Path) -> Iterator[Array]:
-    """Real phrasing and pitch movement, in other registers and from vocal tracts of other sizes."""
     rng = np.random.default_rng(3)
     for audio, rate in map(read_native, pjs_songs(sources)):
         if voice := analyse(audio[0], rate):
-            frames = len(voice.pitch)
             for _ in range(3):
-                span = min(FRAMES / 2 * rng.uniform(0.6, 1.2), frames - 1)
-                position = np.linspace(0, span, FRAMES) + rng.uniform(0, frames - 1 - span)
-                shift = rng.uniform(0, 16)
-                notes = np.interp(position, np.arange(frames), voice.pitch) + shift
-                yield synthesise(voice, position, notes, 1 + shift / 90 + rng.uniform(-0.06, 0.08), rng)
+                yield revoice(voice, rng.uniform(0, 16), rng)
+
+
+def revoiced_phrases(sources: Path) -> Iterator[Array]:
+    """Most of these singers are women, so most of the shifts are down."""
+    rng = np.random.default_rng(17)
+    for phrase in cut(joined(pop_phrase_files(sources) + solo_files(sources)), 4):
+        if voice := analyse(phrase[0], RATE):
+            yield revoice(voice, rng.uniform(50, 67) - float(np.median(voice.pitch[voice.voiced])), rng)

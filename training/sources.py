@@ -48,6 +48,46 @@ REPOSITORIES = {
     "meatbass": Repository("sfzinstruments/karoryfer.meatbass", "ac9e859564bda286ab5ec672d00ff1aa2fef2895"),
     "emilyguitar": Repository("sfzinstruments/karoryfer.emilyguitar", "b4920dc662fd9cad6dcaccdeecffdd91c8725d8c"),
     "shinyguitar": Repository("sfzinstruments/karoryfer.shinyguitar", "57243cca85277dbcc120ce17c6178032f93c80f3"),
+    "producer-space": Repository("neshanjo/strudel-producer-space-samples", "a117eab0fb5d52872a158ae28dbc23544d664f0f"),
+    "nit-song": Repository("nnsvs/nnsvs", "4415519486422e01df875f2a8afd69aed76286dc", ("tests/data",)),
+    "vocadito-1": Repository(
+        "mir-dataset-loaders/mirdata",
+        "b95bf3893616ff16082beed7869f144bb711c163",
+        ("tests/resources/mir_datasets/vocadito",),
+    ),
+    "vocadito-2": Repository("spotify/basic-pitch", "fa5997af0a8210982619003269994a1be25eddf3", ("tests/resources",)),
+    "vocalset": Repository(
+        "interactiveaudiolab/interactiveaudiolab.github.io",
+        "49a901ecd4ca4c4ea137bce200fa6491f30aa37d",
+        ("demos/samples",),
+    ),
+    "salamander": Repository("yvonnicknoel/sounds", "015fc1e77e67c2bd35500b0559b6a1907e091a7b"),
+    "frankensnare": Repository("sfzinstruments/karoryfer.frankensnare", "9151c2d79fcbb73c65d63f78918d4ba7abc91a81"),
+    "stargate": Repository("stargatedaw/stargate-sample-pack", "dbfd6ec52d4ed53b60bdbea5fc6adf295127c027"),
+    "waivops-pop-rok": Repository("patchbanks/WaivOps-POP-ROK", "b3d1efea948a32330cc1c8fd6fbc3e1019a5dd63"),
+    "waivops-jaz-drm": Repository("patchbanks/WaivOps-JAZ-DRM", "108ca63573cb6a0b15d896b1117fac15493bcacc"),
+    "waivops-hh-lfbb": Repository("patchbanks/WaivOps-HH-LFBB", "f7975fc5652071fe05f6994f429c12f5fea0748b"),
+    "waivops-rtro-drm": Repository("patchbanks/WaivOps-RTRO-DRM", "5f92edcd2c6c3060532f4777bf05b42861c153ba"),
+    "waivops-edm-hse": Repository("patchbanks/WaivOps-EDM-HSE", "39b418b3408d3d494078014b390cc063b6384b67"),
+    "waivops-wrld-lp": Repository("patchbanks/WaivOps-WRLD-LP", "4aa5355da536a2fbf6eaec5514b524861fb1a6d0"),
+    "double-bass": Repository(
+        "sfzinstruments/dsmolken.double-bass", "c2985eb647109d2a8f30a70071e3e163339d7396", ("pizz",)
+    ),
+    "discord-gm": Repository(
+        "sfzinstruments/Discord-SFZ-GM-Bank", "7a9c478fe331f94f246d33332f0adedb25bbbe27", ("Discord GM/Melodic",)
+    ),
+    "dry-guitar": Repository("mikeoliphant/DryGuitarSamples", "0c4337933da3d87cad79abd2f68901a6d50320e8"),
+    "klangio-strums": Repository("Klangio/KLANGIO-GST-MM-T", "b64b4c1ae136e6855c479a41a90d0a9e8459fd7b", ("dataset",)),
+    "spanish-guitar": Repository("freepats/spanish-classical-guitar", "6f4eb1b092acc88f5448cea1a0001bd07b971af8"),
+    "steel-guitar-notes": Repository(
+        "CalebSutherland/MyTuner", "978528bdc0712809d14246b671bf93b8edabc651", ("client/src/data/guitar_sounds",)
+    ),
+    "ganjo": Repository("sfzinstruments/ganjo", "ccff5cd5cd3b513873a48994c07724d9d3c39e1c"),
+    "epianos": Repository("sfzinstruments/GregSullivan.E-Pianos", "8c3e581acda3594b553948ff0222d4f84a698376"),
+    "mtg-sax": Repository("sfzinstruments/MTG.SoloSax", "b494d256549b3d088fdec176ce82867f8a1f58b2"),
+    "tonejs-vsco": Repository(
+        "TheOrtemon/ear_trainer.io", "1d99e539cfe683ffc49a930d6ac787e25039bd28", ("public/samples",)
+    ),
 }
 DEBIAN_PACKAGES = (
     "avldrums.lv2-soundfont",
@@ -59,9 +99,11 @@ DEBIAN_PACKAGES = (
     "musescore-general-soundfont",
     "openttd-openmsx",
     "planetblupi-music-midi",
+    "redeclipse-data",
     "simutrans-data",
     "singularity-music",
     "sonic-pi-samples",
+    "supertuxkart-data",
     "wesnoth-1.16-music",
 )
 

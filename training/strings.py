@@ -1,23 +1,19 @@
 """Plays bass and guitar parts with recorded notes, through an amplifier."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from training.audio import RATE, Array, Random, find_files, read_native
+from training.audio import RATE, Array, find_files
 from training.chance import log_uniform, pick, pick_weighted, smooth_noise
 from training.charts import CHARTS, chart_for
-from training.effects import bass_amplifier, cabinet, compress, guitar_amplifier, high_pass, low_pass, resampled, wah
-from training.notes import Note
+from training.effects import bass_amplifier, cabinet, compress, guitar_amplifier, high_pass, low_pass, wah
 from training.parts import bass_line, chord_part, lead_line
 from training.pools import CLIP
+from training.recordings import clips_of
+from training.sampler import hear_samples, play, read_samples
 
-Samples = dict[int, list[Array]]  # by MIDI note, from soft to loud
-NOTE_NAMES = ("c", "db", "d", "eb", "e", "f", "gb", "g", "ab", "a", "bb", "b")
-LONGEST_NOTE = 3 * RATE
 BASSES = {  # (folder, semitones from the file names to the sounding pitch): weight
     ("growlybass/sustain", -12): 2.0,
     ("fashionbass/notes", 0): 2.0,
@@ -29,47 +25,14 @@ BASSES = {  # (folder, semitones from the file names to the sounding pitch): wei
     ("meatbass/Samples/pizz", 0): 1.8,
 }
 ELECTRIC_GUITARS = ("emilyguitar/notes", "shinyguitar/Samples/electric")
-ACOUSTIC_GUITAR = "shinyguitar/Samples/acoustic"
-
-
-def read_samples(folder: Path, transpose: int = 0) -> Samples:
-    samples: Samples = defaultdict(list)
-    for path in find_files(folder, "*.wav"):
-        if name := re.match(r"([a-g]b?)(\d)_(?!release)", path.name):
-            sound = read_native(path, LONGEST_NOTE)[0][0]
-            onset = max(int(np.argmax(np.abs(sound) > 0.05 * np.abs(sound).max())) - 100, 0)
-            samples[NOTE_NAMES.index(name[1]) + 12 * (int(name[2]) + 1) + transpose].append(sound[onset:])
-    for takes in samples.values():
-        takes.sort(key=lambda sound: float(sound[: RATE // 4].std()))
-        takes[:] = [sound / (sound[: RATE // 4].std() + 1e-9) for sound in takes]
-    return samples
-
-
-def expression(seconds: Array, glide: float, rng: Random) -> Array:
-    """Semitones of bend, slide and vibrato: a moving pitch alone must not mean a voice."""
-    vibrato = log_uniform(rng, 0.08, 1.2) * np.minimum(seconds / 0.3, 1) * np.sin(seconds * rng.uniform(28, 44))
-    bend = pick(rng, [0, 0, -1, -2, -2, glide]) * np.exp(-((seconds / rng.uniform(0.03, 0.18)) ** 2))
-    return np.asarray(vibrato + bend)
-
-
-def play(notes: list[Note], samples: Samples, rng: Random, expressive: float = 0, damping: float = 0) -> Array:
-    """[1, CLIP]. `expressive` is the share of notes that bend; `damping`, in 1/s, is the palm on the strings."""
-    out = np.zeros(CLIP + 2 * LONGEST_NOTE, np.float32)
-    release, tuning, previous = log_uniform(rng, 0.015, 0.08), rng.normal(0, 0.05, 128), notes[0].pitch
-    for note in notes:
-        nearest = min(samples, key=lambda pitch: abs(pitch - note.pitch) + 0.4 * (pitch < note.pitch))
-        takes = samples[nearest]
-        take = takes[int(np.clip((note.velocity / 127 + rng.normal(-0.1, 0.12)) * len(takes), 0, len(takes) - 1))]
-        seconds = np.arange(min(int((note.length + release) * RATE), LONGEST_NOTE), dtype=np.float32) / RATE
-        speed = np.full(len(seconds), 2 ** ((note.pitch - nearest + tuning[note.pitch]) / 12))
-        if rng.random() < expressive:
-            speed *= 2 ** (expression(seconds, max(min(previous - note.pitch, 5), -5), rng) / 12)
-        positions = np.cumsum(speed)
-        ending = np.minimum((seconds[-1] - seconds) / release, (len(take) - positions) / 2000).clip(0, 1)
-        sound = resampled(take, positions) * ending * np.exp(-damping * seconds)
-        start, previous = int(note.start * RATE), note.pitch
-        out[start : start + len(sound)] += sound * (note.velocity / 127)
-    return out[None, :CLIP]
+RINGING_BASSES = ("double-bass/pizz/*.wav", "discord-gm/*/Melodic/034-*/*.wav")
+ACOUSTIC_GUITARS = {
+    "shinyguitar/Samples/acoustic/*.wav": 2.0,
+    "discord-gm/*/Melodic/026-*/*.wav": 3.0,
+    "steel-guitar-notes/**/guitar_sounds/*.mp3": 3.0,
+    "spanish-guitar/samples/*.flac": 1.5,
+    "ganjo/Common/*.wav": 0.7,
+}
 
 
 def played_bass(sources: Path) -> Iterator[Array]:
@@ -78,6 +41,18 @@ def played_bass(sources: Path) -> Iterator[Array]:
     for number in range(4 * CHARTS):
         notes, samples = bass_line(chart_for(number), rng), basses[pick_weighted(rng, BASSES)]
         yield bass_amplifier(play(notes, samples, rng, pick(rng, [0, 0, 0.12]), pick(rng, [0, 0, 0, 1.5, 4])), rng)
+
+
+def ringing_bass(sources: Path) -> Iterator[Array]:
+    """A looser player, who slides, and lets one string ring on under the next."""
+    rng = np.random.default_rng(18)
+    basses = [hear_samples(sources, pattern) for pattern in RINGING_BASSES]
+    basses += [read_samples(sources / folder, transpose) for folder, transpose in list(BASSES)[:4]]
+    for number in range(2 * CHARTS):
+        notes, samples = bass_line(chart_for(number), rng), pick(rng, basses)
+        ringing = [note._replace(length=note.length + rng.exponential(0.3), velocity=20) for note in notes]
+        dry = play(notes, samples, rng, rng.uniform(0, 0.25)) + rng.uniform(0, 1.5) * play(ringing, samples, rng)
+        yield bass_amplifier(high_pass(dry, log_uniform(rng, 30, 200), pick(rng, [1, 2])), rng)
 
 
 def electric_guitar(sources: Path) -> Iterator[Array]:
@@ -104,8 +79,20 @@ def lead_guitar(sources: Path) -> Iterator[Array]:
 
 def acoustic_guitar(sources: Path) -> Iterator[Array]:
     rng = np.random.default_rng(7)
-    guitar = read_samples(sources / ACOUSTIC_GUITAR)
-    for number in range(CHARTS):
+    guitars = {pattern: hear_samples(sources, pattern) for pattern in ACOUSTIC_GUITARS}
+    for number in range(2 * CHARTS):
         notes = chord_part(chart_for(number), rng, pick(rng, ["strum", "strum", "strum", "arpeggio"]))
-        dry = high_pass(play(notes, guitar, rng), rng.uniform(70, 140))
+        dry = high_pass(play(notes, guitars[pick_weighted(rng, ACOUSTIC_GUITARS)], rng), rng.uniform(60, 140))
         yield cabinet(dry + log_uniform(rng, 0.1, 2.5) * high_pass(dry, rng.uniform(2000, 6000), 1), 3, rng)
+
+
+def guitar_takes(sources: Path) -> Iterator[Array]:
+    """Real playing, recorded dry: as it is, and through amplifiers."""
+    rng = np.random.default_rng(19)
+    electric = find_files(sources / "dry-guitar", "Samples/*.wav") + find_files(
+        sources / "stargate", "**/Loops/Guitar_*.wav"
+    )
+    for dry in clips_of(electric, 1, 0.8):
+        yield guitar_amplifier(dry, rng.uniform(-8, 42), rng)
+    for strums in clips_of(find_files(sources / "klangio-strums", "dataset/*.wav"), 1, 3.5):
+        yield guitar_amplifier(strums, rng.uniform(-8, 30), rng) if rng.random() < 0.4 else high_pass(strums, 70)

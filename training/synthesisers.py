@@ -12,7 +12,7 @@ from training.effects import high_pass, low_pass
 from training.notes import Note
 from training.parts import bass_line, chord_part, lead_line
 from training.pools import CLIP
-from training.strings import expression
+from training.sampler import expression
 
 TABLE = 2048
 

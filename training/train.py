@@ -10,6 +10,7 @@ from pathlib import Path
 import torch
 
 from training.audio import STEMS
+from training.dice import Dice
 from training.errors import InputError, run_command
 from training.mixer import Mixer
 from training.model import Config, Separator, load, save
@@ -29,11 +30,12 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     add("--start", type=Path, help="weights to start from, in place of random ones")
     add("--multitracks", type=Path, help="your own songs: .stem.mp4 files, or a folder of stems for each")
     add("--own-share", type=float, default=0.5, help="share of the examples made from them (default: %(default)s)")
-    add("--widths", type=int, nargs=3, help="channels at the three resolutions (default: 16 32 48)")
-    add("--blocks", type=int, help="dual-path LSTM blocks (default: 2)")
+    add("--widths", type=int, nargs=3, help="channels at the three resolutions (default: 16 32 64)")
+    add("--blocks", type=int, help="dual-path LSTM blocks (default: 3)")
+    add("--low-blocks", type=int, help="further blocks, for the rows under 1,378 Hz (default: 2)")
     add("--forward-only", action="store_true", help="leave out the backward LSTMs")
     add("--rate", type=float, default=4e-3, help="peak learning rate (default: %(default)s)")
-    add("--batch", type=int, default=3, help="examples in a step (default: %(default)s)")
+    add("--batch", type=int, default=64 if torch.cuda.is_available() else 2, help="examples (default: %(default)s)")
     add("--seed", type=int, default=0)
     options = parser.parse_args(arguments)
     if not (options.minutes > 0 and options.rate > 0 and options.batch > 0):
@@ -42,11 +44,16 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
         parser.error("--own-share must be from 0 to 1")
     if options.seed < 0:
         parser.error("--seed must not be negative")
-    if options.start and (options.widths or options.blocks is not None or options.forward_only):
-        parser.error("--start fixes the network's shape, so --widths, --blocks and --forward-only cannot go with it")
+    given = {
+        "widths": options.widths and tuple(options.widths),
+        "blocks": options.blocks,
+        "low_blocks": options.low_blocks,
+    }
+    shape = {name: value for name, value in given.items() if value is not None}
+    if options.start and (shape or options.forward_only):
+        parser.error("--start fixes the network's shape, so no option for the shape can go with it")
     try:
-        blocks = Config.blocks if options.blocks is None else options.blocks
-        options.config = Config(tuple(options.widths or Config.widths), blocks, backward=not options.forward_only)
+        options.config = Config(**shape, backward=not options.forward_only)
     except ValueError as error:
         parser.error(str(error))
     return options
@@ -64,21 +71,23 @@ def own_clips(multitracks: Path | None, run: Path) -> Pool | None:
 
 def train(trainer: Trainer, mixer: Mixer, deadline: float, options: argparse.Namespace) -> None:
     budget_clock = time.process_time if trainer.device.type == "cpu" else time.monotonic
-    snrs = []
+    sdrs = []
     while trainer.progress < 1:
         budget_before, time_before, minute = budget_clock(), time.time(), int(trainer.minutes)
-        snrs.append(trainer.step(mixer.batch(options.batch), options.rate))
+        sdrs.append(trainer.step(mixer.batch(), options.rate))
         used, now = (budget_clock() - budget_before) / 60, time.time()
         trainer.minutes += used
         trainer.progress = advance(trainer.progress, used / options.minutes, now - time_before, deadline - now)
         if int(trainer.minutes) > minute or trainer.progress == 1:
-            report = (f"{stem} {snr:.2f}" for stem, snr in zip(STEMS, torch.stack(snrs).mean(0), strict=True))
+            if trainer.has_diverged():
+                raise InputError(f"{options.run}: the weights are no longer finite; resume with a lower --rate")
+            report = (f"{stem} {sdr:.2f}" for stem, sdr in zip(STEMS, torch.stack(sdrs).nanmean(0), strict=True))
             print(
-                f"{trainer.progress:4.0%}, {trainer.minutes:.1f} min, step {trainer.steps}, weighted SNR:",
+                f"{trainer.progress:4.0%}, {trainer.minutes:.1f} min, step {trainer.steps}, SDR:",
                 *report,
                 flush=True,
             )
-            snrs.clear()
+            sdrs.clear()
             save(trainer.average, options.run / "model.safetensors")
             trainer.save_checkpoint(options.run / "checkpoint.pt")
 
@@ -87,6 +96,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parse_arguments(arguments)
     torch.manual_seed(options.seed)
     torch.set_flush_denormal(True)
+    torch.backends.cudnn.benchmark = torch.backends.cuda.matmul.allow_tf32 = True
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     if (checkpoint := options.run / "checkpoint.pt").exists():
         trainer = Trainer.from_checkpoint(checkpoint, device)
@@ -100,7 +110,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         raise InputError(f"--until {options.until}: that time has passed")
     options.run.mkdir(parents=True, exist_ok=True)
     own = own_clips(options.multitracks, options.run)
-    mixer = Mixer(options.data / "pools", own, options.own_share, options.seed + trainer.steps)
+    mixer = Mixer(
+        options.data / "pools", own, options.own_share, options.batch, Dice(options.seed + trainer.steps, device)
+    )
     train(trainer, mixer, deadline, options)
 
 

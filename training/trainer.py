@@ -9,14 +9,25 @@ import torch
 from torch import Tensor, nn
 
 from training.errors import InputError
-from training.loss import loss_weights, negative_snr
-from training.mixer import Batch
+from training.gpu import Replayed, fused
+from training.loss import Batch, errors, estimate, mean_sdr, objective
 from training.model import Config, Separator
-from training.optimisers import optimisers_for
+from training.optimisers import optimisers_for, set_rate
 from training.schedule import rate_factor
 
-CAUSAL_EVERY = 3  # steps; these leave out the backward LSTMs, so that the same weights also run live
+CAUSAL_EVERY = 4  # examples; these leave out the backward LSTMs, so that the same weights also run live
 LARGEST_GRADIENT = 3.0
+
+
+@fused
+def separate(model: Separator, causal: Tensor, inputs: Tensor, *sums: Tensor) -> tuple[Tensor, Tensor]:
+    with torch.autocast("cuda", torch.bfloat16, enabled=inputs.is_cuda):
+        weights = model(inputs, causal)
+    return estimate(weights, *sums)
+
+
+def floats_of(model: nn.Module) -> list[Tensor]:
+    return [tensor for tensor in model.state_dict().values() if tensor.is_floating_point()]
 
 
 class Trainer:
@@ -26,26 +37,32 @@ class Trainer:
         self.model = model.to(device).train()
         self.optimisers = optimisers_for(self.model)
         self.steps, self.minutes, self.progress = 0, 0.0, 0.0
+        self._replayed = Replayed(self._learn)
+        self._averaged, self._current = floats_of(self.average), floats_of(self.model)
 
     def step(self, batch: Batch, peak_rate: float) -> Tensor:
-        """Learns from one batch, and returns the weighted SNR of each stem in dB."""
+        """Learns from one batch, and returns the SDR of each stem in dB."""
         self.steps += 1
-        batch = Batch(*(tensor.to(self.device) for tensor in batch))
-        masks = self.model(batch.inputs, self.steps % CAUSAL_EVERY == 0)
-        loss = (negative_snr(masks, batch) * loss_weights(batch)).mean(0)
-        self.model.zero_grad()
-        torch.autograd.backward(loss.mean())
-        nn.utils.clip_grad_norm_(self.model.parameters(), LARGEST_GRADIENT, error_if_nonfinite=True)
         for optimiser in self.optimisers:
-            optimiser.param_groups[0]["lr"] = peak_rate * rate_factor(self.steps, self.progress)
-            optimiser.step()
-        self._update_average()
-        return -loss.detach()
+            set_rate(optimiser, peak_rate * rate_factor(self.steps, self.progress))
+        return self._replayed(torch.full((), self.steps, device=self.device), *batch)
 
-    def _update_average(self) -> None:
-        for mean, value in zip(self.average.state_dict().values(), self.model.state_dict().values(), strict=True):
-            if mean.is_floating_point():
-                mean.lerp_(value, max(20 / (self.steps + 20), 0.002))
+    def _learn(self, step: Tensor, *tensors: Tensor) -> Tensor:
+        batch = Batch(*tensors)
+        causal = (torch.arange(len(batch.inputs), device=self.device) + step) % CAUSAL_EVERY == 0
+        self.model.zero_grad()
+        error = errors(*separate(self.model, causal, batch.inputs, batch.terms, batch.power, batch.cross), batch)
+        torch.autograd.backward(objective(error, batch))
+        nn.utils.clip_grad_norm_(self.model.parameters(), LARGEST_GRADIENT)
+        for optimiser in self.optimisers:
+            optimiser.step()
+        changes = torch._foreach_sub(self._current, self._averaged)
+        torch._foreach_mul_(changes, (20 / (step + 20)).clamp(min=0.002))
+        torch._foreach_add_(self._averaged, changes)
+        return mean_sdr(error, batch)
+
+    def has_diverged(self) -> bool:
+        return not all(tensor.isfinite().all() for tensor in self._current)
 
     def _parts(self) -> list[nn.Module | torch.optim.Optimizer]:
         return [self.model, self.average, *self.optimisers]

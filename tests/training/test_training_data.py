@@ -4,14 +4,27 @@ import numpy as np
 import pytest
 import torch
 
-from training import beats, parts, sources, strings
+from training import beats, grains, pack, parts, sampler, singing, sources, studio
 from training.audio import RATE
+from training.band import HIGHEST_SHIFT, POOL_WEIGHTS, Passage, played_at_speed
 from training.charts import CHARTS, MAJOR, chart_for
+from training.dice import Dice
 from training.errors import InputError
-from training.mixer import POOL_WEIGHTS, Mixer
+from training.mixer import OTHER, VOCALS, Mixer
 from training.multitracks import find_songs, read_song
 from training.notes import Note
 from training.pools import CLIP, load_pool, pool_path, save_pool
+
+CPU = torch.device("cpu")
+
+
+def tone(hertz, samples=CLIP, harmonics=(1,)):
+    turns = 2 * np.pi * hertz * np.arange(samples) / RATE
+    return sum(np.sin(number * turns) / number for number in harmonics)
+
+
+def loudest_hertz(audio):
+    return np.abs(np.fft.rfft(audio)).argmax() * RATE / len(audio)
 
 
 def test_takes_of_one_chart_share_its_tempo_and_key():
@@ -27,9 +40,53 @@ def test_takes_of_one_chart_share_its_tempo_and_key():
 
 
 def test_a_sample_is_retuned_to_the_note():
-    sample_at_110_hz = np.sin(2 * np.pi * 110 * np.arange(3 * RATE) / RATE).astype(np.float32)
-    audio = strings.play([Note(0, 1, 52, 100)], {45: [sample_at_110_hz]}, np.random.default_rng(0))
-    assert np.abs(np.fft.rfft(audio[0, :RATE])).argmax() == pytest.approx(164.8, abs=2)
+    audio = sampler.play([Note(0, 1, 52, 100)], {45: [tone(110)]}, np.random.default_rng(0))
+    assert loudest_hertz(audio[0, :RATE]) == pytest.approx(164.8, abs=2)
+
+
+@pytest.mark.parametrize("note", [28, 45, 69, 96])
+def test_a_note_is_heard_without_its_fundamental(note):
+    assert sampler.heard_pitch(tone(singing.hertz_of(note), RATE, (2, 3, 4))) == note
+
+
+def test_noise_has_no_pitch():
+    assert sampler.heard_pitch(np.random.default_rng(0).standard_normal(RATE)) is None
+
+
+def test_respaced_pulses_sing_the_note():
+    spoken = tone(120, RATE, range(1, 30))
+    voice = singing.analyse(spoken, RATE)
+    position, notes = np.linspace(20, 80, singing.FRAMES), np.full(singing.FRAMES, 57.0)
+    sung = grains.respaced(spoken, grains.pulses(spoken, voice), voice, position, notes, np.random.default_rng(0))
+    assert sampler.heard_pitch(sung) == 57
+
+
+@pytest.mark.parametrize("semitones", [-4, HIGHEST_SHIFT])
+def test_a_passage_changes_speed_without_running_off_its_clip(semitones):
+    clip = torch.from_numpy((20000 * tone(441.3)).astype(np.int16))[None]
+    audio = played_at_speed([clip], [Passage(0, semitones, 1)], Dice(0, CPU))[0, 0].numpy()
+    assert loudest_hertz(audio) == pytest.approx(441.3 * 2 ** (semitones / 12), abs=0.3)
+    assert np.abs(np.diff(audio, 2)).max() < 0.01  # a jump to the clip's other end would be a click
+
+
+def test_every_effect_changes_a_sound_and_leaves_silence_finite():
+    chains = [*studio.PLAYER_EFFECTS.values(), *studio.STEM_EFFECTS.values()]
+    dice = Dice(0, CPU)
+    sound = studio.levelled(dice.noise(1, 2, 2**15) * torch.linspace(1, 0, 2**15))
+    for effect in dict.fromkeys(effect for chain in chains for effect, _ in chain):
+        changed, silent = studio.treated(torch.cat([sound, 0 * sound]), ((effect, 1),), dice)
+        assert changed.std() == pytest.approx(1, abs=0.05), effect
+        assert (changed - sound).std() > 0.002, effect
+        assert silent.isfinite().all(), effect
+
+
+def test_packed_pools_come_back_in_order_and_in_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(pack, "PART_CLIPS", 2)
+    save_pool(tmp_path / "pools/tones.npy", [np.stack([tone(hertz), tone(hertz * 1.5)]) for hertz in (200, 300, 400)])
+    pack.main([str(tmp_path / "packed"), "--data", str(tmp_path)])
+    pack.main([str(tmp_path / "packed"), "--unpack", "--data", str(tmp_path / "elsewhere")])
+    before, after = (load_pool(folder / "pools/tones.npy") for folder in (tmp_path, tmp_path / "elsewhere"))
+    assert (after / pack.HEADROOM - before).std() < 0.1 * before.std()
 
 
 def test_silent_clips_keep_their_place_in_a_pool(tmp_path):
@@ -42,9 +99,12 @@ def test_the_stems_of_a_mixture_add_up_to_it(tmp_path):
     for weights in POOL_WEIGHTS.values():
         for name in weights:
             save_pool(pool_path(tmp_path, name), [rng.standard_normal((1, CLIP))])
-    batch = Mixer(tmp_path, None, 0, seed=0, cache_size=3).batch(8)
+    mixer = Mixer(tmp_path, None, 0, 2, Dice(0, CPU))
+    batch = mixer.batch()
     assert batch.inputs.isfinite().all()
-    assert torch.allclose(batch.cross.sum((1, 2)), batch.power.sum(1), rtol=1e-3)
+    assert torch.allclose(batch.low_stems.sum(1), batch.terms[:, 0], atol=1e-2)
+    backed = mixer.spectra[torch.from_numpy(mixer.whole_backing)]
+    assert backed.flatten(2).any(2).nonzero()[:, 1].unique().tolist() == [OTHER, VOCALS]
 
 
 def test_a_song_needs_neither_a_mixture_nor_every_stem(songs):
@@ -61,7 +121,7 @@ def test_bad_input_is_named(songs, tmp_path):
     with pytest.raises(InputError, match="elsewhere: no such folder"):
         find_songs(tmp_path / "elsewhere")
     with pytest.raises(InputError, match=r"played_drums\.npy: no such pool"):
-        Mixer(tmp_path, None, 0, seed=0)
+        Mixer(tmp_path, None, 0, 1, Dice(0, CPU))
 
 
 def test_cloning_takes_only_the_named_folders(tmp_path):

@@ -1,15 +1,17 @@
 import math
+from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 
 from training import score, train
 from training.errors import InputError
-from training.loss import FLOOR, negative_snr
-from training.mixer import Batch, summarise
+from training.filters import TERMS, stem_spectra, term_weights
+from training.loss import SPECTRUM_GAIN, errors, estimate, summarise
 from training.model import Config, Separator, load
 from training.schedule import advance, rate_factor
-from training.spectrum import FEATURES, ROW_WIDTHS, ROWS, stft
+from training.spectrum import FEATURES, LINEAR_ROWS, ROWS, istft, stft
 from training.trainer import Trainer
 
 CPU = torch.device("cpu")
@@ -18,17 +20,17 @@ LOOK_AHEAD_FRAMES = 6
 
 @pytest.fixture
 def spectra():
-    """[stem, channel, frame, bin]: noise, with each stem loud in a band of its own."""
+    """[stem, channel, frame, bin, 2]: noise, with each stem loud in a band of its own."""
     torch.manual_seed(0)
     spectra = stft(torch.randn(4, 2, 12000))
     for stem in range(4):
-        spectra[stem, ..., 60 * stem : 60 * stem + 60] *= 30
+        spectra[stem, ..., 60 * stem : 60 * stem + 60, :] *= 30
     return spectra
 
 
 @pytest.fixture
 def batch(spectra):
-    return Batch(*(tensor[None] for tensor in summarise(dict(enumerate(spectra)))))
+    return summarise(spectra[None], torch.tensor([False]))
 
 
 def test_separated_stems_add_up_to_the_mixture(builtin_weights):
@@ -43,21 +45,45 @@ def test_the_causal_network_looks_only_six_frames_ahead(builtin_weights):
     )
     settled = 16 - LOOK_AHEAD_FRAMES
     whole, part = model(inputs, causal=True), model(inputs[:, :16], causal=True)
-    assert torch.allclose(whole[:, :, :settled], part[:, :, :settled], atol=1e-4)
-    assert not torch.allclose(whole[:, :, settled], part[:, :, settled], atol=1e-4)
+    assert torch.allclose(whole[:, :settled], part[:, :settled], atol=1e-4)
+    assert not torch.allclose(whole[:, settled], part[:, settled], atol=1e-4)
 
 
-def test_the_loss_equals_the_error_of_the_masked_spectrum(spectra, batch):
-    masks, mixture = torch.randn(4, spectra.shape[2], ROWS).softmax(0), spectra.sum(0)
-    estimates = masks.repeat_interleave(ROW_WIDTHS, -1)[:, None] * mixture
-    error, energy = (x.abs().square().sum((1, 2, 3)) for x in (estimates - spectra, spectra))
-    floor = FLOOR * mixture.abs().square().sum()
-    expected = 10 * torch.log10((error + floor) / (energy + floor))
-    assert torch.allclose(negative_snr(masks[None], batch)[0], expected, atol=1e-3)
+def random_weights(frames):
+    return term_weights(torch.randn(1, frames, ROWS, TERMS, 4))
+
+
+def test_any_filters_keep_the_sum_and_keep_mono_mono(spectra):
+    mixture = spectra.sum(0)[None]
+    mixture[:, 1] = 0
+    stems = stem_spectra(random_weights(spectra.shape[2]), mixture)
+    assert torch.allclose(stems.sum(1), mixture, atol=0.02)
+    assert not stems[:, :, 1].any()
+
+
+def test_the_loss_equals_the_error_of_the_filtered_spectrum(spectra, batch):
+    weights = random_weights(spectra.shape[2])
+    missed = stem_spectra(weights, spectra.sum(0)[None])[0] - spectra
+    low = SPECTRUM_GAIN * istft(missed[..., :LINEAR_ROWS, :]).square().sum((1, 2))
+    high = missed[..., LINEAR_ROWS:, :].square().sum((1, 2, 3, 4))
+    actual = errors(*estimate(weights, batch.terms, batch.power, batch.cross), batch)[0]
+    assert torch.allclose(actual, torch.stack([low, high], 1), rtol=1e-3)
+
+
+def test_the_lowest_bins_keep_their_energy_as_a_waveform():
+    noise = torch.randn(20000, generator=torch.Generator().manual_seed(0))
+    low = stft(torch.nn.functional.pad(noise, (4096, 4096)))[:, :LINEAR_ROWS]
+    assert SPECTRUM_GAIN * istft(low).square().sum() == pytest.approx(float(low.square().sum()), rel=0.01)
+
+
+def test_weights_with_plain_masks_still_give_the_stems_that_they_did():
+    folder = Path(__file__).parents[1] / "fixtures/networks"
+    mixture, expected = (torch.from_numpy(np.load(folder / name)) for name in ("input.npy", "masknet/expected.npy"))
+    assert score.sdr(expected, score.separate(load(folder / "masknet/model.safetensors"), mixture).flatten(0, 1)) > 90
 
 
 def test_training_learns_and_a_checkpoint_continues_it_exactly(batch, tmp_path):
-    trainer = Trainer(Separator(Config((8, 8, 8), 1)), CPU)
+    trainer = Trainer(Separator(Config((8, 8, 8), 1, 1)), CPU)
     snrs = [trainer.step(batch, 0.1).mean() for _ in range(15)]
     assert snrs[-1] > snrs[0] + 2
     trainer.save_checkpoint(tmp_path / "checkpoint.pt")

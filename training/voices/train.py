@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from training.errors import run_command
-from training.optimisers import optimisers_for
+from training.optimisers import optimisers_for, set_rate
 from training.pools import DEFAULT_DATA
 from training.schedule import rate_factor
 from training.voices.corpus import load_corpus
@@ -50,7 +50,8 @@ def train(run: Path, data: Path, minutes: float) -> None:
     clock = time.process_time if device.type == "cpu" else time.monotonic
     corpus = load_corpus(data)
     learner = Learner(len(corpus.ends)).to(device)
-    optimisers = [*optimisers_for(learner.encoder), torch.optim.Adam([learner.prototypes], fused=True)]
+    for_prototypes = torch.optim.Adam([learner.prototypes], torch.zeros((), device=device), fused=True)
+    optimisers = [*optimisers_for(learner.encoder), for_prototypes]
     parts: list[nn.Module | torch.optim.Optimizer] = [learner, *optimisers]
     if (checkpoint := run / "checkpoint.pt").exists():
         for part, state in zip(parts, torch.load(checkpoint, device), strict=True):
@@ -63,7 +64,7 @@ def train(run: Path, data: Path, minutes: float) -> None:
         learner.zero_grad()
         loss.backward()
         for optimiser, scale in zip(optimisers, (1, 1, PROTOTYPE_RATE), strict=True):
-            optimiser.param_groups[0]["lr"] = scale * PEAK_RATE * rate_factor(step, used / minutes)
+            set_rate(optimiser, scale * PEAK_RATE * rate_factor(step, used / minutes))
             optimiser.step()
         losses.append(loss.item())
         now = float(learner.minutes.add_((clock() - started) / 60))
