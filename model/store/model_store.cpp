@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "dsp/base/content_hash.h"
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
+#include "dsp/os/file_status.h"
 #include "dsp/os/user_folders.h"
 #include "model/layers/model_file.h"
 #include "model/store/embedded.h"
@@ -37,6 +39,11 @@ fs::path ModelStore::path_of(std::string_view name) const {
 bool ModelStore::is_installed(std::string_view name) const {
   std::error_code ignored;
   return name == kBuiltinModel || (is_plain_name(name) && fs::is_regular_file(path_of(name), ignored));
+}
+
+std::optional<std::string> ModelStore::revision(std::string_view name) const {
+  if (name == kBuiltinModel) return ContentHash().add(builtin_model_bytes()).hex();
+  return file_revision(path_of(name));
 }
 
 std::vector<ModelListing> ModelStore::list() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,10 @@ class ModelStore {
   /// The models that separate: `builtin`, then the catalogue's, then the user's own.
   std::vector<ModelListing> list() const;
   bool is_installed(std::string_view name) const;
+
+  /// Text that changes whenever the model's weights may have, without loading it. Nothing if it is not
+  /// installed.
+  std::optional<std::string> revision(std::string_view name) const;
 
   /// Loads `builtin` or an installed model. Opens no socket.
   Model load(std::string_view name, Precision precision = kDefaultPrecision) const;

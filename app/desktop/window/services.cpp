@@ -2,7 +2,6 @@
 
 #include "dsp/base/error.h"
 #include "dsp/os/cpu.h"
-#include "dsp/os/file_status.h"
 #include "ui/text_format.h"
 
 namespace unbraid {
@@ -31,7 +30,7 @@ QStringList Services::installed_models() const {
 }
 
 Model Services::model(const std::string& name) {
-  const auto revision = name == kBuiltinModel ? std::nullopt : file_revision(store.path_of(name));
+  const auto revision = store.revision(name);
   const std::lock_guard lock(mutex_);
   Loaded& loaded = loaded_[name];
   Model found = loaded.model;

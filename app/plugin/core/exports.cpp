@@ -2,7 +2,6 @@
 
 #include "dsp/base/content_hash.h"
 #include "dsp/base/text.h"
-#include "dsp/os/file_status.h"
 #include "dsp/os/user_folders.h"
 #include "model/store/model_store.h"
 
@@ -44,8 +43,7 @@ std::filesystem::path handed_out_path(const Takes& takes, std::string_view name)
   ContentHash hash;
   for (const auto& take : takes) {
     const std::string& model = take->model()->name();
-    const auto revision = model == kBuiltinModel ? std::nullopt : file_revision(ModelStore().path_of(model));
-    hash.add(concat(kEngineVersion, " ", model, " ", revision.value_or(""), "\n"));
+    hash.add(concat(kEngineVersion, " ", model, " ", ModelStore().revision(model).value_or(""), "\n"));
     for (const Clip& clip : take->clips()) {
       hash.add(concat(clip.recording_id, " ", clip.offset, " ", clip.range.start, " ", clip.range.end, "\n"));
     }

@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
 
+#include "dsp/base/content_hash.h"
 #include "dsp/os/atomic_file.h"
 #include "model/import/obtain.h"
 #include "model/layers/model_file.h"
+#include "model/store/embedded.h"
 #include "tests/support/errors.h"
 #include "tests/support/files.h"
 #include "tests/support/networks.h"
@@ -29,6 +31,17 @@ TEST(ModelStore, AddsListsLoadsAndRemoves) {
   EXPECT_THAT([&] { store.remove("duo"); }, test::fails_with("not installed"));
   EXPECT_THAT([&] { store.remove("../duo"); }, test::fails_with("cannot be the name"));
   EXPECT_THAT([&] { store.remove("builtin"); }, test::fails_with("part of the program"));
+}
+
+TEST(ModelStore, RevisionsFollowTheWeightsOfBuiltinToo) {
+  const test::TemporaryFolder folder;
+  const ModelStore store(folder.path());
+  EXPECT_EQ(store.revision(kBuiltinModel), ContentHash().add(builtin_model_bytes()).hex());
+  EXPECT_EQ(store.revision("mine"), std::nullopt);
+  write_file_atomically(store.path_of("mine"), "first");
+  const auto first = store.revision("mine");
+  write_file_atomically(store.path_of("mine"), "second");
+  EXPECT_NE(store.revision("mine"), first);
 }
 
 TEST(ModelStore, AFileNeverReplacesAnotherModelByAccident) {
