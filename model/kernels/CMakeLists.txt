@@ -20,4 +20,5 @@ set_source_files_properties(activation.cpp gemm.cpp rows.cpp winograd_transforms
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Tiles keep vectors in structs, which the sizeless vectors of SVE and RVV do not allow. NEON serves instead.
 target_compile_definitions(unbraid_kernels PRIVATE
-  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)"
+  HWY_WANT_AVX3_DL)  # AVX-512 with VNNI

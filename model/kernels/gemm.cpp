@@ -59,8 +59,8 @@ struct FloatProduct {
   }
 };
 
-/// The integer product. A step covers two of depth. Its multiply and its add are separate instructions, and
-/// the product between them takes the last register.
+/// The integer product. A step covers two of depth. Without VNNI its multiply and its add are separate
+/// instructions, and the product between them takes the last register.
 struct IntegerProduct {
   using Weights = IntegerVector;  // a pair of 16-bit values in each lane
   struct Sum {
@@ -96,8 +96,12 @@ struct IntegerProduct {
     return hn::BitCast(Integers(), hn::LoadU(Halves(), weights));
   }
   static HWY_INLINE void accumulate(Weights input, Weights weights, Sum& sum) {
+#if HWY_TARGET == HWY_AVX3_DL  // Highway 1.0 checks for VNNI, but neither uses it nor enables its intrinsics
+    asm("vpdpwssd %2, %1, %0" : "+v"(sum.first.raw) : "v"(input.raw), "v"(weights.raw));
+#else
     sum.first = hn::ReorderWidenMulAccumulate(Integers(), hn::BitCast(Halves(), input),
                                               hn::BitCast(Halves(), weights), sum.first, sum.second);
+#endif
     settle(sum.first);
   }
 #endif

@@ -7,16 +7,6 @@
 namespace unbraid {
 namespace {
 
-struct Standardisation {
-  double mean;
-  double gain;
-
-  explicit Standardisation(const Moments& moments) : mean(moments.sum / moments.count) {
-    constexpr double kEpsilon = 1e-5;  // PyTorch's default, which every supported network keeps
-    gain = 1 / std::sqrt(std::max(moments.squares / moments.count - mean * mean, 0.0) + kEpsilon);
-  }
-};
-
 /// The rows are summed in order, so the threads cannot change the result.
 Moments moments_of_tensor(ConstTensorView in, Workspace& workspace) {
   const Tensor by_row = workspace.matrix(in.height, sizeof(Moments) / sizeof(float));
@@ -37,26 +27,23 @@ Moments moments_of_tensor(ConstTensorView in, Workspace& workspace) {
 
 GroupNorm::GroupNorm(ConstTensorView in, const ChannelScale& learnt, Workspace& workspace)
     : terms_(workspace.matrix(2, in.channels)) {
-  const Standardisation standard(moments_of_tensor(in, workspace));
+  const Moments moments = moments_of_tensor(in, workspace);
+  const double mean = moments.sum / moments.count;
+  const double variance = std::max(moments.squares / moments.count - mean * mean, 0.0);
+  const double gain = 1 / std::sqrt(variance + kNormEpsilon);
   const MatrixView terms = terms_.row(0);
   for (Index channel = 0; channel < in.channels; ++channel) {
-    const double scale = standard.gain * learnt.scale[channel];
+    const double scale = gain * learnt.scale[channel];
     terms[0][channel] = static_cast<float>(scale);
-    terms[1][channel] = static_cast<float>(learnt.shift[channel] - standard.mean * scale);
+    terms[1][channel] = static_cast<float>(learnt.shift[channel] - mean * scale);
   }
 }
 
 void standardise_pixels(ConstTensorView in, TensorView out, Workspace& workspace) {
   constexpr Index kRowsPerTask = 16;
   workspace.for_each(ceil_div(in.height, kRowsPerTask), [&](Index task, Workspace&) {
-    for (Index y = task * kRowsPerTask; y < std::min((task + 1) * kRowsPerTask, in.height); ++y) {
-      for (Index x = 0; x < in.width; ++x) {
-        const Standardisation standard(moments_of(in.row(y).row_range(x, 1)));
-        std::transform(in.at(y, x), in.at(y, x) + in.channels, out.at(y, x),
-                       [mean = static_cast<float>(standard.mean), gain = static_cast<float>(standard.gain)](
-                           float value) { return (value - mean) * gain; });
-      }
-    }
+    for (Index y = task * kRowsPerTask; y < std::min((task + 1) * kRowsPerTask, in.height); ++y)
+      standardise_rows(in.row(y), out.row(y));
   });
 }
 

@@ -1,6 +1,7 @@
 #include "model/kernels/rows.h"
 
 #include <algorithm>
+#include <cmath>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "model/kernels/rows.cpp"
@@ -32,6 +33,32 @@ void accumulate_rows_simd(ConstMatrixView in, const float* weights, MatrixView o
     const auto weight = hn::LoadU(tag, weights + column);
     hn::StoreU(hn::MulAdd(hn::LoadU(tag, in[row] + column), weight, sum), tag, out[row] + column);
   });
+}
+
+template <class Tag>
+HWY_INLINE void standardise_rows_as(Tag tag, ConstMatrixView in, MatrixView out) {
+  const Index lanes = hn::MaxLanes(tag);
+  const auto share = hn::Set(tag, 1 / static_cast<float>(in.columns));
+  for (Index row = 0; row < in.rows; ++row) {
+    auto sum = hn::Zero(tag);
+    for (Index column = 0; column < in.columns; column += lanes)
+      sum = hn::Add(sum, hn::LoadU(tag, in[row] + column));
+    const auto mean = hn::Mul(hn::SumOfLanes(tag, sum), share);
+    auto squares = hn::Zero(tag);
+    for (Index column = 0; column < in.columns; column += lanes) {
+      const auto centred = hn::Sub(hn::LoadU(tag, in[row] + column), mean);
+      squares = hn::MulAdd(centred, centred, squares);
+    }
+    const float variance = hn::GetLane(hn::Mul(hn::SumOfLanes(tag, squares), share));
+    const auto gain = hn::Set(tag, 1 / std::sqrt(variance + static_cast<float>(kNormEpsilon)));
+    for (Index column = 0; column < in.columns; column += lanes)
+      hn::StoreU(hn::Mul(hn::Sub(hn::LoadU(tag, in[row] + column), mean), gain), tag, out[row] + column);
+  }
+}
+
+void standardise_rows_simd(ConstMatrixView in, MatrixView out) {
+  if (in.columns % 8 == 0) return standardise_rows_as(hn::CappedTag<float, 8>(), in, out);
+  standardise_rows_as(hn::CappedTag<float, 1>(), in, out);
 }
 
 /// A float sum over millions of values keeps only three digits, so each short run goes into a double.
@@ -77,6 +104,7 @@ namespace unbraid {
 HWY_EXPORT(copy_rows_simd);
 HWY_EXPORT(transform_rows_simd);
 HWY_EXPORT(accumulate_rows_simd);
+HWY_EXPORT(standardise_rows_simd);
 HWY_EXPORT(moments_of_simd);
 
 void copy_rows(ConstMatrixView in, MatrixView out) {
@@ -93,6 +121,10 @@ void transform_rows(ConstMatrixView in, Affine affine, MatrixView out) {
 
 void accumulate_rows(ConstMatrixView in, const float* weights, MatrixView out) {
   HWY_DYNAMIC_DISPATCH(accumulate_rows_simd)(in, weights, out);
+}
+
+void standardise_rows(ConstMatrixView in, MatrixView out) {
+  HWY_DYNAMIC_DISPATCH(standardise_rows_simd)(in, out);
 }
 
 Moments moments_of(ConstMatrixView in) {

@@ -22,6 +22,12 @@ void transform_rows(ConstMatrixView in, Affine affine, MatrixView out);
 /// out += in * weights, with one weight for each column.
 void accumulate_rows(ConstMatrixView in, const float* weights, MatrixView out);
 
+/// PyTorch's default, which every supported network keeps.
+constexpr double kNormEpsilon = 1e-5;
+
+/// Gives each row a mean of 0 and a deviation of 1.
+void standardise_rows(ConstMatrixView in, MatrixView out);
+
 struct Moments {
   double count = 0;
   double sum = 0;

@@ -9,7 +9,7 @@ namespace {
 
 using StereoBin = Eigen::Array4f;  // left and right, each real and imaginary
 using ForEachStem = Eigen::Array<float, kStems, 1>;
-using TermWeights = std::array<ForEachStem, kTerms>;
+using Masks = Eigen::Array<float, kRows, kStems>;
 
 StereoBin stereo_bin(ConstMatrixView column, Index bin) {
   if (bin < 0 || bin >= kLinearRows) return StereoBin::Zero();
@@ -24,21 +24,22 @@ StereoBin turned(const StereoBin& bin, Complex turn) {
   return turn.real() * bin + turn.imag() * quarter_turned(bin);
 }
 
-/// The masks are a softmax over the stems, and each further weight is their derivative along its own logits.
-TermWeights term_weights(const float* logits, Index terms) {
-  TermWeights weights;
-  weights.fill(ForEachStem::Zero());
-  const ForEachStem::ConstMapType first(logits);
-  const ForEachStem shares = (first - first.maxCoeff()).exp();
-  const ForEachStem masks = weights[0] = shares / shares.sum();
-  for (Index term = 1; term < terms; ++term) {
-    const ForEachStem::ConstMapType further(logits + term * kStems);
-    weights[term] = masks * (further - (masks * further).sum());
+/// A softmax over the stems of the first term's logits.
+Masks masks_of(ConstMatrixView logits) {
+  Masks masks;
+  for (Index row = 0; row < kRows; ++row) {
+    const ForEachStem::ConstMapType first(logits[row]);
+    masks.row(row) = first - first.maxCoeff();
   }
-  return weights;
+  masks = masks.exp();
+  masks.colwise() /= masks.rowwise().sum().eval();
+  return masks;
 }
 
-void filter_bin(ConstTensorView columns, Index bin, const TermWeights& weights, MatrixView shares) {
+/// Each stem asks for its own sum of the terms. It gets its mask's share of the bin, and of how far that
+/// wish lies from the mean wish, so the stems still sum to the bin.
+void filter_bin(ConstTensorView columns, Index bin, const ForEachStem& masks, const float* logits,
+                MatrixView shares) {
   const StereoBin here = stereo_bin(columns.row(1), bin);
   const StereoBin below = stereo_bin(columns.row(1), bin - 1);
   const StereoBin above = stereo_bin(columns.row(1), bin + 1);
@@ -53,25 +54,31 @@ void filter_bin(ConstTensorView columns, Index bin, const TermWeights& weights, 
                                             quarter_turned(below - above),
                                             before + after,
                                             quarter_turned(before - after)};
+  std::array<StereoBin, kStems> wishes;
+  StereoBin rest = here;
   for (Index stem = 0; stem < kStems; ++stem) {
-    StereoBin sum = StereoBin::Zero();
-    for (Index term = 0; term < kTerms; ++term) sum += weights[term][stem] * terms[term];
-    Eigen::Array2f::Map(shares[2 * stem] + 2 * bin) = sum.head<2>();
-    Eigen::Array2f::Map(shares[2 * stem + 1] + 2 * bin) = sum.tail<2>();
+    wishes[stem] = StereoBin::Zero();
+    for (Index term = 1; term < kTerms; ++term) wishes[stem] += logits[term * kStems + stem] * terms[term];
+    rest -= masks[stem] * wishes[stem];
+  }
+  for (Index stem = 0; stem < kStems; ++stem) {
+    const StereoBin share = masks[stem] * (rest + wishes[stem]);
+    Eigen::Array2f::Map(shares[2 * stem] + 2 * bin) = share.head<2>();
+    Eigen::Array2f::Map(shares[2 * stem + 1] + 2 * bin) = share.tail<2>();
   }
 }
 
-/// `bins` is even.
-void mask_bins(ConstMatrixView column, Index first, Index bins, const TermWeights& weights,
+/// The first two terms alone, over `kFloats` floats from `part` on.
+template <int kFloats>
+void mask_part(ConstMatrixView column, Index part, const ForEachStem& masks, const ForEachStem& of_side,
                MatrixView shares) {
-  for (Index part = 2 * first; part < 2 * (first + bins); part += 4) {
-    const Eigen::Array4f left = Eigen::Array4f::Map(column[0] + part);
-    const Eigen::Array4f right = Eigen::Array4f::Map(column[1] + part);
-    const Eigen::Array4f side = (left - right) / 2;
-    for (Index stem = 0; stem < kStems; ++stem) {
-      Eigen::Array4f::Map(shares[2 * stem] + part) = weights[0][stem] * left + weights[1][stem] * side;
-      Eigen::Array4f::Map(shares[2 * stem + 1] + part) = weights[0][stem] * right - weights[1][stem] * side;
-    }
+  using Floats = Eigen::Array<float, kFloats, 1>;
+  const Floats left = Floats::Map(column[0] + part);
+  const Floats right = Floats::Map(column[1] + part);
+  const Floats side = (left - right) / 2;
+  for (Index stem = 0; stem < kStems; ++stem) {
+    Floats::Map(shares[2 * stem] + part) = masks[stem] * left + of_side[stem] * side;
+    Floats::Map(shares[2 * stem + 1] + part) = masks[stem] * right - of_side[stem] * side;
   }
 }
 
@@ -80,11 +87,19 @@ void mask_bins(ConstMatrixView column, Index first, Index bins, const TermWeight
 Tensor share_column(ConstTensorView columns, ConstMatrixView logits, Workspace& workspace) {
   Tensor shares =
       workspace.matrix(Index{2} * kStems, 2 * kBins + kPanel);  // rows stay out of each other's cache sets
-  const Index terms = logits.columns / kStems;
+  const bool has_filters = logits.columns > kStems;
+  const Masks all_masks = masks_of(logits);
   for_each_row([&](Index row, Index first, Index bins) {
-    if (row < kLinearRows) return filter_bin(columns, row, term_weights(logits[row], terms), shares.pixels());
-    mask_bins(columns.row(1), first, bins, term_weights(logits[row], std::min<Index>(terms, 2)),
-              shares.pixels());
+    const ForEachStem masks = all_masks.row(row);
+    if (has_filters && bins == 1) return filter_bin(columns, row, masks, logits[row], shares.pixels());
+    ForEachStem of_side = ForEachStem::Zero();
+    if (has_filters) {
+      const ForEachStem::ConstMapType wishes(logits[row] + kStems);
+      of_side = masks * (wishes - (masks * wishes).sum());
+    }
+    if (bins == 1) return mask_part<2>(columns.row(1), 2 * first, masks, of_side, shares.pixels());
+    for (Index bin = first; bin < first + bins; bin += 2)
+      mask_part<4>(columns.row(1), 2 * bin, masks, of_side, shares.pixels());
   });
   return shares;
 }

@@ -44,11 +44,16 @@ Index run_multiply_adds(Precision precision) {
 #if HWY_TARGET != HWY_SCALAR
   if (precision == Precision::fast) {
     const hn::RebindToSigned<decltype(floats)> integers;
-    run_chains(hn::Zero(integers), [integers](auto factor, auto sum) HWY_ATTR {
+    run_chains(hn::Zero(integers), [=](auto factor, auto sum) HWY_ATTR {
+#if HWY_TARGET == HWY_AVX3_DL
+      asm("vpdpwssd %1, %1, %0" : "+v"(sum.raw) : "v"(factor.raw));
+      return sum;
+#else
       const auto halves = hn::BitCast(hn::ScalableTag<std::int16_t>(), factor);
       auto other = sum;
       sum = hn::ReorderWidenMulAccumulate(integers, halves, halves, sum, other);
       return hn::RearrangeToOddPlusEven(sum, other);
+#endif
     });
     return 2 * kSteps * kChains * hn::MaxLanes(floats);
   }
