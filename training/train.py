@@ -32,7 +32,7 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     add("--own-share", type=float, default=0.5, help="share of the examples made from them (default: %(default)s)")
     add("--widths", type=int, nargs=3, help="channels at the three resolutions (default: 16 32 64)")
     add("--blocks", type=int, help="dual-path LSTM blocks (default: 3)")
-    add("--low-blocks", type=int, help="further blocks, for the rows under 1,378 Hz (default: 2)")
+    add("--low-blocks", type=int, help="further blocks, for the rows under 1,378 Hz (default: 1)")
     add("--forward-only", action="store_true", help="leave out the backward LSTMs")
     add("--rate", type=float, default=4e-3, help="peak learning rate (default: %(default)s)")
     add("--batch", type=int, default=64 if torch.cuda.is_available() else 2, help="examples (default: %(default)s)")

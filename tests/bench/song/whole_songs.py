@@ -65,15 +65,9 @@ def score(label, songs, *options):
 
 
 def scores(scratch):
-    recipe = [
-        sys.executable,
-        "-B",
-        SHARED / "baseline/score.py",
-        MULTITRACK,
-        ROOT / "resources/models/builtin.safetensors",
-    ]
-    offline = next(line for line in run(*recipe)[0].splitlines() if line.startswith("offline"))
-    expected = [float(word) for word in offline.replace("/", " ").split()[1::2]]
+    recipe = [sys.executable, "-B", "-m", "training.score", MULTITRACK, "resources/models/builtin.safetensors"]
+    medians = subprocess.run(recipe, cwd=ROOT, check=True, capture_output=True, text=True).stdout.splitlines()[-1]
+    expected = [float(word) for word in medians.replace("/", " ").split()[1::2]]
     print(f"{'PyTorch, one pass':24}", *(f"{sdr:6.2f}" for sdr in expected))
     one_pass = score("one pass", MULTITRACK, "--no-split")
     assert all(abs(a - b) <= 0.05 for a, b in zip(expected, one_pass[-1], strict=True))
