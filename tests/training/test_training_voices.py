@@ -10,7 +10,7 @@ import soundfile
 import torch
 
 from training.fixtures.mel import reference_mel
-from training.voices import mel
+from training.voices import corpus, mel, train
 from training.voices.model import Encoder, save
 
 PROGRAM = Path(os.environ.get("UNBRAID_BUILD") or Path(__file__).parents[2] / "build") / "bin/unbraid"
@@ -27,6 +27,21 @@ def test_the_recipes_mel_is_torchaudios():
     audio = babble(100)
     ours = mel.network_input(mel.power_spectrum(audio) @ mel.FILTERS)
     assert np.abs(ours.T - reference_mel(torch.from_numpy(audio)).numpy()).max() < 1e-3
+
+
+def test_training_moves_the_weights_and_resumes(tmp_path, monkeypatch):
+    soundfile.write(tmp_path / "voice.wav", babble(400), mel.MEL_RATE)
+    columns, _ = corpus.analyse([tmp_path / "voice.wav"])
+    ends, music = len(columns[0]) * np.array([1, 2]), np.tile(columns[0], (3, 2, 1, 1))
+    voices = corpus.Corpus(*(np.concatenate([c, c]) for c in columns), ends, np.array([50.0, np.nan]), music)
+    monkeypatch.setattr(train, "load_corpus", lambda _: voices)
+    monkeypatch.setattr(train, "BATCH", 4)
+    states = [{"minutes": 0.0}]
+    for _ in range(2):
+        train.train(tmp_path, tmp_path, 1.001 * float(states[-1]["minutes"]) + 1e-9)
+        states.append(torch.load(tmp_path / "checkpoint.pt")[0])
+    assert [state["steps"] for state in states[1:]] == [1, 2]
+    assert not torch.equal(states[1]["prototypes"], states[2]["prototypes"])
 
 
 @pytest.mark.skipif(not PROGRAM.exists(), reason=f"needs {PROGRAM}")
