@@ -2,23 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <numbers>
 #include <utility>
 
 namespace unbraid::masknet {
 namespace {
 
-enum Feature : std::uint8_t {
-  kLevel,
-  kNovelty,
-  kWidth,
-  kHeight,
-  kPhaseSteps,
-  kBalance = kPhaseSteps + 4,
-  kAmplitude,
-  kTiming,
-};
+// Where each feature lies in a row.
+constexpr Index kLevel = 0;
+constexpr Index kNovelty = 1;
+constexpr Index kWidth = 2;
+constexpr Index kHeight = 3;
+constexpr Index kPhaseSteps = 4;  // four values
+constexpr Index kBalance = 8;
+constexpr Index kAmplitude = 9;
+constexpr Index kTiming = 10;  // two values
 
 float power_of(Complex value) {
   return value.real() * value.real() + value.imag() * value.imag();
