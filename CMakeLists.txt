@@ -68,5 +68,6 @@ include(cmake/Packages.cmake)
 
 if(UNBRAID_TESTS AND GTest_FOUND)
   enable_testing()
+  add_subdirectory(training/cpu)
   add_subdirectory(tests)
 endif()

@@ -71,7 +71,7 @@ def check(name: str, unit: Unit) -> bool:
         return True
     joined = BUILD / "clang-tidy" / f"{name}.cpp"
     joined.write_text("".join(f'#include "{source}"\n' for source in sorted(unit.sources)))
-    ours = f"--header-filter=^{re.escape(str(ROOT))}/(dsp|model|app|ui|tests)/"
+    ours = f"--header-filter=^{re.escape(str(ROOT))}/(dsp|model|app|ui|training|tests)/"
     command = [PROGRAM, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", ours, str(joined), "--", *flags]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode == 0:

@@ -1,20 +1,11 @@
-"""Keeps a GPU busy, which thousands of small operations launched from Python do not. On a CPU these do nothing."""
+"""Keeps a GPU busy, which thousands of small operations launched from Python do not. On a CPU it does nothing."""
 
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar
 
 import torch
 from torch import Tensor
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-
 CALLS_BEFORE_RECORDING = 3  # they compile, tune and allocate, none of which can be recorded
-
-
-def fused(function: Callable[Arguments, Result], varying_sizes: bool = False) -> Callable[Arguments, Result]:
-    """Compiled into a few kernels. It must do no complex arithmetic."""
-    return torch.compile(function, dynamic=varying_sizes) if torch.cuda.is_available() else function
 
 
 class Replayed:

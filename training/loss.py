@@ -10,10 +10,11 @@ import torch
 from torch import Tensor
 
 from training.filters import high_masks, low_stems, low_terms
+from training.fusing import fused
 from training.spectrum import LINEAR_ROWS, features, istft, pooled, product
 
 FLOOR = 2e-3  # errors below this share of the mixture's energy stop counting
-STEM_WEIGHTS = (1, 1, 1, 1.5)  # the voice is the stem most asked for
+STEM_WEIGHTS = (1.3, 0.8, 0.8, 1.6)  # the voice is the stem most asked for, and the drums are the hardest
 SILENT_WEIGHT = 0.5  # silence is so easy to score on that, at full weight, it teaches the masks to be timid
 BACKING_WEIGHTS = (0, 0, 0, 2)  # a finished instrumental says only what is not a voice
 TREBLE_WEIGHT = 0.1  # the treble holds little energy, but the ear weighs it
@@ -22,7 +23,7 @@ SPECTRUM_GAIN = 1.5 * LINEAR_ROWS  # the energy of a spectrum over that of its w
 
 class Batch(NamedTuple):
     inputs: Tensor  # [example, frame, row, feature]
-    terms: Tensor  # from low_terms
+    low_mixture: Tensor  # [example, channel, frame, linear row, 2]
     low_stems: Tensor  # [example, stem, channel, frame, linear row, 2]
     power: Tensor  # [example, 1, channel, frame, pooled row]: |mixture|^2
     cross: Tensor  # [example, stem, channel, frame, pooled row]: Re(mixture * conj(stem))
@@ -30,19 +31,38 @@ class Batch(NamedTuple):
     whole_backing: Tensor  # [example]: "other" holds a finished instrumental
 
 
-def summarise(stems: Tensor, whole_backing: Tensor) -> Batch:
+class Sums(NamedTuple):
+    """What a `Batch` needs to know of its stems."""
+
+    mixture: Tensor  # [example, channel, frame, bin, 2]
+    low_stems: Tensor
+    cross: Tensor
+    energy: Tensor
+
+
+def sums_of(stems: Tensor) -> Sums:
     """From the spectra [example, stem, channel, frame, bin, 2]."""
     mixture = sum(stems.unbind(1)[1:], stems[:, 0])
     cross = pooled(product(mixture[:, None], stems))[..., LINEAR_ROWS:].contiguous()
     low, high = stems[..., :LINEAR_ROWS, :].contiguous(), stems[..., LINEAR_ROWS:, :]
-    energy = torch.stack([part.square().sum((4, 5)).sum((2, 3)) for part in (low, high)], -1)
-    return Batch(features(mixture), low_terms(mixture), low, cross.sum(1, keepdim=True), cross, energy, whole_backing)
+    return Sums(mixture, low, cross, torch.stack([part.square().sum((4, 5)).sum((2, 3)) for part in (low, high)], -1))
 
 
-def estimate(weights: Tensor, terms: Tensor, power: Tensor, cross: Tensor) -> tuple[Tensor, Tensor]:
+@fused
+def batch_of(sums: Sums, whole_backing: Tensor) -> Batch:
+    mixture, low, cross, energy = sums
+    low_mixture, power = mixture[..., :LINEAR_ROWS, :].contiguous(), cross.sum(1, keepdim=True)
+    return Batch(features(mixture), low_mixture, low, power, cross, energy, whole_backing)
+
+
+def summarise(stems: Tensor, whole_backing: Tensor) -> Batch:
+    return batch_of(sums_of(stems), whole_backing)
+
+
+def estimate(weights: Tensor, mixture: Tensor, power: Tensor, cross: Tensor) -> tuple[Tensor, Tensor]:
     """The stems over the linear rows, and their errors above less their own energy."""
     masks = high_masks(weights)
-    return low_stems(weights, terms).contiguous(), (masks * (masks * power - 2 * cross)).sum((2, 3, 4))
+    return low_stems(weights, low_terms(mixture)).contiguous(), (masks * (masks * power - 2 * cross)).sum((2, 3, 4))
 
 
 def errors(low: Tensor, high: Tensor, batch: Batch) -> Tensor:

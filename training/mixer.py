@@ -8,9 +8,11 @@ from torch import Tensor
 
 from training.audio import RATE, STEMS
 from training.band import SAMPLES, Band, Passage, played_at_speed, random_passage
+from training.cpu.library import serves
+from training.cpu.mix import mixed_sums
 from training.dice import Dice
-from training.gpu import fused
-from training.loss import Batch, summarise
+from training.fusing import fused_on_gpu
+from training.loss import Batch, batch_of, summarise
 from training.pools import Pool
 from training.spectrum import BINS, HOP, LINEAR_ROWS, WINDOW, mid_side, stft
 from training.studio import levelled
@@ -31,13 +33,17 @@ RENEWED_BATCHES = 4  # so many batches' worth of passages are made at once
 KEPT_RENEWALS = 3
 
 
-@fused
+@fused_on_gpu
 def mix_down(spectra: Tensor, sources: Tensor, gains: Tensor, limiting: Tensor, whole_backing: Tensor) -> Batch:
     """Takes each stem from its passage in `sources` [example, stem], and ducks the loud frames as a limiter does."""
-    stems = spectra[sources, torch.arange(len(STEMS), device=spectra.device)] * gains[:, :, :, None, :, None]
-    level = stems[:, :, :1, :, :LINEAR_ROWS].sum(1).square().sum((-2, -1))
-    ducking = (level / (level.mean(2, keepdim=True) + 1e-9)).clamp(min=0.7) ** (-limiting / 2)
-    return summarise(stems * ducking[:, :, None, :, None, None], whole_backing)
+    each_stem = torch.arange(len(STEMS), device=spectra.device)
+    low_mid = spectra[:, :, 0, :, :LINEAR_ROWS][sources, each_stem] * gains[:, :, 0, None, :LINEAR_ROWS, None]
+    level = low_mid.sum(1).square().sum((-2, -1))  # [example, frame]
+    ducking = (level / (level.mean(1, keepdim=True) + 1e-9)).clamp(min=0.7) ** (-limiting[:, 0] / 2)
+    if serves(spectra):
+        return batch_of(mixed_sums(spectra, sources, gains, ducking), whole_backing)
+    stems = spectra[sources, each_stem] * gains[:, :, :, None, :, None]
+    return summarise(stems * ducking[:, None, None, :, None, None], whole_backing)
 
 
 class Mixer:

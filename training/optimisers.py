@@ -1,7 +1,7 @@
-"""Muon for the weight matrices, and AdamW for everything else."""
+"""Muon or SOAP for the weight matrices, and AdamW for everything else."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import torch
 from torch import Tensor, nn
@@ -20,6 +20,13 @@ def orthogonalised(matrices: Tensor) -> Tensor:
     return x.mT if tall else x
 
 
+def groups_by_shape(parameters: Iterable[nn.Parameter]) -> list[dict[str, list[nn.Parameter]]]:
+    by_shape = defaultdict(list)
+    for weight in parameters:
+        by_shape[weight.shape].append(weight)
+    return [{"params": weights} for weights in by_shape.values()]
+
+
 class Muon(torch.optim.Optimizer):
     """Nesterov momentum with each weight matrix's update made orthogonal (Jordan et al., 2024).
 
@@ -27,10 +34,7 @@ class Muon(torch.optim.Optimizer):
     """
 
     def __init__(self, parameters: Iterable[nn.Parameter], rate: Tensor) -> None:
-        by_shape = defaultdict(list)
-        for weight in parameters:
-            by_shape[weight.shape].append(weight)
-        super().__init__([{"params": weights} for weights in by_shape.values()], {"lr": rate})
+        super().__init__(groups_by_shape(parameters), {"lr": rate})
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
@@ -51,9 +55,11 @@ def set_rate(optimiser: torch.optim.Optimizer, rate: float) -> None:
         group["lr"].fill_(rate)
 
 
-def optimisers_for(model: nn.Module) -> list[torch.optim.Optimizer]:
+def optimisers_for(
+    model: nn.Module, for_matrices: Callable[[list[nn.Parameter], Tensor], torch.optim.Optimizer] = Muon
+) -> list[torch.optim.Optimizer]:
     matrices = [p for name, p in model.named_parameters() if "weight" in name and p.ndim > 1 and len(p) > 4]
     rest = [p for p in model.parameters() if all(p is not matrix for matrix in matrices)]
     rate = torch.zeros((), device=rest[0].device)
     adam = torch.optim.AdamW(rest, rate, (0.9, 0.98), weight_decay=0.01, fused=True, capturable=rate.is_cuda)
-    return [adam, Muon(matrices, rate.clone())]
+    return [adam, for_matrices(matrices, rate.clone())]

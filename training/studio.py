@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from training.audio import RATE
 from training.dice import Dice
-from training.gpu import fused
+from training.fusing import fused
 
 Effect = Callable[[Tensor, Dice], Tensor]
 

@@ -9,6 +9,7 @@ import torch
 from training.audio import RATE
 
 torch.set_num_threads(1)
+os.environ["TORCHDYNAMO_DISABLE"] = "1"  # compiling would take longer than all the tests
 if not torch.cuda.is_available():
     os.environ["TRITON_INTERPRET"] = "1"
 

@@ -102,7 +102,7 @@ def test_the_stems_of_a_mixture_add_up_to_it(tmp_path):
     mixer = Mixer(tmp_path, None, 0, 2, Dice(0, CPU))
     batch = mixer.batch()
     assert batch.inputs.isfinite().all()
-    assert torch.allclose(batch.low_stems.sum(1), batch.terms[:, 0], atol=1e-2)
+    assert torch.allclose(batch.low_stems.sum(1), batch.low_mixture, atol=1e-2)
     backed = mixer.spectra[torch.from_numpy(mixer.whole_backing)]
     assert backed.flatten(2).any(2).nonzero()[:, 1].unique().tolist() == [OTHER, VOCALS]
 

@@ -11,10 +11,12 @@ from training.filters import TERMS, stem_spectra, term_weights
 from training.loss import SPECTRUM_GAIN, errors, estimate, summarise
 from training.model import Config, Separator, load
 from training.schedule import advance, rate_factor
+from training.soap import Soap
 from training.spectrum import FEATURES, LINEAR_ROWS, ROWS, istft, stft
-from training.trainer import Trainer
+from training.trainer import CHECKPOINT_VERSION, Trainer
 
 CPU = torch.device("cpu")
+CHECKPOINTS = Path(__file__).parents[1] / "fixtures/training"
 LOOK_AHEAD_FRAMES = 6
 
 
@@ -66,7 +68,7 @@ def test_the_loss_equals_the_error_of_the_filtered_spectrum(spectra, batch):
     missed = stem_spectra(weights, spectra.sum(0)[None])[0] - spectra
     low = SPECTRUM_GAIN * istft(missed[..., :LINEAR_ROWS, :]).square().sum((1, 2))
     high = missed[..., LINEAR_ROWS:, :].square().sum((1, 2, 3, 4))
-    actual = errors(*estimate(weights, batch.terms, batch.power, batch.cross), batch)[0]
+    actual = errors(*estimate(weights, batch.low_mixture, batch.power, batch.cross), batch)[0]
     assert torch.allclose(actual, torch.stack([low, high], 1), rtol=1e-3)
 
 
@@ -90,6 +92,39 @@ def test_training_learns_and_a_checkpoint_continues_it_exactly(batch, tmp_path):
     resumed = Trainer.from_checkpoint(tmp_path / "checkpoint.pt", CPU)
     for _ in range(2):
         assert torch.equal(resumed.step(batch, 0.1), trainer.step(batch, 0.1))
+
+
+@pytest.mark.parametrize("version", range(1, CHECKPOINT_VERSION + 1))
+def test_a_checkpoint_of_each_version_resumes(batch, version):
+    trainer = Trainer.from_checkpoint(CHECKPOINTS / f"version-{version}.pt", CPU)
+    assert (trainer.steps, trainer.minutes, trainer.progress) == (3, 1.5, 0.25)
+    snrs = [trainer.step(batch, 0.1).mean() for _ in range(15)]
+    assert snrs[-1] > snrs[0] + 2
+
+
+def test_a_checkpoint_of_a_later_version_is_refused(tmp_path):
+    torch.save((*torch.load(CHECKPOINTS / "version-1.pt"), CHECKPOINT_VERSION + 1), tmp_path / "later.pt")
+    with pytest.raises(InputError, match=r"later\.pt: a checkpoint of version 3"):
+        Trainer.from_checkpoint(tmp_path / "later.pt", CPU)
+
+
+def miss_after_soap(realigning):
+    """On a badly scaled problem whose axes are turned."""
+    torch.manual_seed(0)
+    inputs, truth = torch.linalg.qr(torch.randn(8, 8)).Q * torch.logspace(0, -1.5, 8), torch.randn(6, 8) / 4
+    weight = torch.nn.Parameter(torch.zeros(6, 8))
+    soap = Soap([weight], torch.tensor(0.02))
+    for step in range(1, 201):
+        soap.zero_grad()
+        ((weight - truth) @ inputs).square().sum().backward()
+        soap.step()
+        if realigning:
+            soap.realign(step)
+    return (weight - truth).norm()
+
+
+def test_finding_the_axes_brings_soap_much_closer():
+    assert miss_after_soap(realigning=True) < miss_after_soap(realigning=False) / 3
 
 
 def test_a_deadline_shortens_the_schedule():
