@@ -15,7 +15,7 @@ from training.studio import PLAYER_EFFECTS, STEM_EFFECTS, read_between, treated
 
 POOL_WEIGHTS: dict[str, dict[str, float]] = {
     "drums": {"played_drums": 6.5, "midi_drums": 1.6, "eif_drums": 0.6, "drum_loops": 1.3},
-    "bass": {"played_bass": 4.5, "ringing_bass": 2.8, "midi_bass": 1.5, "synth_bass": 1.2, "eif_bass": 0.1},
+    "bass": {"played_bass": 4.5, "ringing_bass": 2.8, "midi_bass": 1.5, "synth_bass": 1.9, "eif_bass": 0.1},
     "other": {
         "electric_guitar": 3.6,
         "lead_guitar": 1.7,
@@ -71,7 +71,7 @@ class Player(NamedTuple):
 
 
 def random_passage(rng: np.random.Generator) -> Passage:
-    return Passage(int(rng.integers(CHARTS)), float(np.clip(rng.normal(0, 2.2), -4.5, HIGHEST_SHIFT)), rng.random())
+    return Passage(int(rng.integers(CHARTS)), float(np.clip(rng.normal(-0.6, 2), -4.5, HIGHEST_SHIFT)), rng.random())
 
 
 def played_at_speed(clips: list[Tensor], passages: list[Passage], dice: Dice) -> Tensor:

@@ -20,9 +20,10 @@ from training.studio import levelled
 FRAMES = (SAMPLES - WINDOW) // HOP + 1
 OTHER, VOCALS = STEMS.index("other"), STEMS.index("vocals")
 # For each stem, and last for a finished instrumental that stands in for all but the vocals.
-LEVEL_DB = np.array([(-3.2, 4.3), (-0.3, 3), (1.7, 3), (-0.3, 3.6), (4, 3)])  # mean and deviation
+LEVEL_DB = np.array([(-3.9, 4.3), (-0.6, 3), (1.6, 3), (-0.3, 3.6), (4, 3)])  # mean and deviation
 ABSENCE_CHANCE = np.array([0.05, 0.05, 0.04, 0.15, 0])
-LOW_CUT = np.array([(0.3, 30, 90), (0.25, 40, 140), (0.75, 70, 260), (1, 70, 260), (0, 20, 20)])  # chance, and hertz
+LOW_CUT = np.array([(0.2, 30, 90), (0.25, 40, 140), (0.8, 80, 260), (1, 60, 220), (0, 20, 20)])  # chance, and hertz
+LOW_SHELF = np.array([(5, 65), (3, 100), (0, 20), (0, 20), (0, 20)])  # the most dB, and hertz
 
 BACKING_SHARE = 5 / 32
 STRANGER_CHANCE = 0.3  # a stem comes from another passage, which multiplies the combinations
@@ -114,6 +115,8 @@ class Mixer:
         decibels = self._curves_db(kinds.size, 3).view(*kinds.shape, BINS) + self._curves_db(count, 1.5)
         decibels += dice.send(rng.normal(LEVEL_DB[kinds, 0], LEVEL_DB[kinds, 1]))[..., None]
         decibels -= 10 * torch.log10(1 + (dice.send(corners)[..., None] / self.hertz) ** 4)
+        lifts, shelves = dice.send(LOW_SHELF[kinds])[..., None].unbind(-2)
+        decibels += lifts * dice.send(rng.random(kinds.shape))[..., None] / (1 + (self.hertz / shelves) ** 4)
         decibels[:, VOCALS, None] += dice.uniform(count, -2, 6) * (self.hertz / 1000).log2().clamp(0, 2) / 2  # presence
         decibels -= 60 * (dice.flips(count, 0.4) & (self.hertz > dice.uniform(count, 10000, 19000)))  # a lossy encoder
         playing = rng.random(kinds.shape) > ABSENCE_CHANCE[kinds]

@@ -67,6 +67,22 @@ def overdriven(audio: Tensor, dice: Dice) -> Tensor:
     return filtered(torch.tanh(tight * dice.log_uniform(count, 0.7, 20)), cabinet * ripple)
 
 
+def fuzzed(audio: Tensor, dice: Dice) -> Tensor:
+    """Blends in an overdriven copy, which keeps the low end whole."""
+    return audio + levelled(overdriven(audio, dice)) * dice.uniform(len(audio), 0.3, 1.2)
+
+
+def swept(audio: Tensor, dice: Dice) -> Tensor:
+    """A resonance that wanders, as from a synthesiser's filter or a wah pedal."""
+    count, window = len(audio), torch.hann_window(4 * BLOCK, device=audio.device)
+    spectrum = torch.stft(audio.flatten(0, 1), len(window), window=window, return_complex=True)  # [channel, bin, frame]
+    octaves = (hertz(window)[:, None] / dice.log_uniform(count, 300, 1200)).log2()
+    distance = octaves - 0.8 * dice.curves(count, int(dice.rng.integers(3, 16)), spectrum.shape[2])
+    decibels = dice.uniform(count, 8, 22) / (1 + (distance / dice.uniform(count, 0.15, 0.5)).square())
+    spectrum = spectrum * (10 ** (decibels / 20)).repeat_interleave(2, 0)
+    return torch.istft(spectrum, len(window), window=window, length=audio.shape[2]).view(audio.shape)
+
+
 def compressed(audio: Tensor, dice: Dice, amounts: tuple[float, float] = (0.2, 0.8)) -> Tensor:
     """An amount of 1 is a limiter, and a negative one a gate."""
     level = audio.unflatten(2, (-1, BLOCK)).square().mean((1, 3))[:, None] + 1e-9
@@ -153,9 +169,10 @@ in_a_small_room = partial(reverberated, decays=(0.03, 0.35), levels=(0.1, 1))
 # Each effect in turn, with its chance: first for each player, then for the stem that they make.
 PLAYER_EFFECTS: dict[str, tuple[tuple[Effect, float], ...]] = {
     "drums": ((gated, 0.1), (in_a_small_room, 0.3)),
-    "bass": ((saturated, 0.2), (in_a_small_room, 0.1), (swirled, 0.02)),
+    "bass": ((gated, 0.1), (saturated, 0.2), (fuzzed, 0.22), (swept, 0.2), (in_a_small_room, 0.1), (swirled, 0.02)),
     "other": (
         (overdriven, 0.12),
+        (swept, 0.07),
         (swirled, 0.13),
         (trembling, 0.03),
         (in_a_small_room, 0.3),
@@ -169,7 +186,7 @@ STEM_EFFECTS: dict[str, tuple[tuple[Effect, float], ...]] = {
     "drums": ((saturated, 0.25), (compressed, 0.25), (reverberated, 0.35), (noisy, 0.3), (interrupted, 0.04)),
     "bass": ((compressed, 0.25), (reverberated, 0.03), (interrupted, 0.05)),
     "other": ((saturated, 0.2), (compressed, 0.4), (doubled, 0.08), (reverberated, 0.5), (noisy, 0.3)),
-    "vocals": ((saturated, 0.25), (doubled, 0.22), (echoed, 0.22), (reverberated, 0.6)),
+    "vocals": ((saturated, 0.25), (doubled, 0.22), (echoed, 0.28), (reverberated, 0.6)),
     "backing": ((compressed, 0.3),),
 }
 
