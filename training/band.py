@@ -32,7 +32,8 @@ POOL_WEIGHTS: dict[str, dict[str, float]] = {
     "vocals": {
         "sung_speech": 2.2,
         "sustained_singing": 1.9,
-        "respaced_speech": 1.4,
+        "respaced_speech": 1.2,
+        "low_singing": 2,
         "revoiced_singing": 0.6,
         "revoiced_phrases": 0.8,
         "pjs": 1.1,

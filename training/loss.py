@@ -14,7 +14,7 @@ from training.fusing import fused
 from training.spectrum import LINEAR_ROWS, features, istft, pooled, product
 
 FLOOR = 2e-3  # errors below this share of the mixture's energy stop counting
-STEM_WEIGHTS = (1.3, 0.8, 0.8, 1.6)  # the voice is the stem most asked for, and the drums are the hardest
+STEM_WEIGHTS = (1.5, 0.8, 0.8, 1.7)  # the voice is the stem most asked for, and the drums are the hardest
 SILENT_WEIGHT = 0.5  # silence is so easy to score on that, at full weight, it teaches the masks to be timid
 BACKING_WEIGHTS = (0, 0, 0, 2)  # a finished instrumental says only what is not a voice
 TREBLE_WEIGHT = 0.1  # the treble holds little energy, but the ear weighs it

@@ -18,12 +18,13 @@ from training.spectrum import BINS, HOP, LINEAR_ROWS, WINDOW, mid_side, stft
 from training.studio import levelled
 
 FRAMES = (SAMPLES - WINDOW) // HOP + 1
-OTHER, VOCALS = STEMS.index("other"), STEMS.index("vocals")
+DRUMS, OTHER, VOCALS = map(STEMS.index, ("drums", "other", "vocals"))
 # For each stem, and last for a finished instrumental that stands in for all but the vocals.
 LEVEL_DB = np.array([(-3.9, 4.3), (-0.6, 3), (1.6, 3), (-0.3, 3.6), (4, 3)])  # mean and deviation
 ABSENCE_CHANCE = np.array([0.05, 0.05, 0.04, 0.15, 0])
 LOW_CUT = np.array([(0.2, 30, 90), (0.25, 40, 140), (0.8, 80, 260), (1, 60, 220), (0, 20, 20)])  # chance, and hertz
 LOW_SHELF = np.array([(5, 65), (3, 100), (0, 20), (0, 20), (0, 20)])  # the most dB, and hertz
+SHELL_HERTZ, SHELL_DB = (300, 900), (-2, 7)  # a kit in a room has more of its shells' ring than samples do
 
 BACKING_SHARE = 5 / 32
 STRANGER_CHANCE = 0.3  # a stem comes from another passage, which multiplies the combinations
@@ -117,6 +118,8 @@ class Mixer:
         decibels -= 10 * torch.log10(1 + (dice.send(corners)[..., None] / self.hertz) ** 4)
         lifts, shelves = dice.send(LOW_SHELF[kinds])[..., None].unbind(-2)
         decibels += lifts * dice.send(rng.random(kinds.shape))[..., None] / (1 + (self.hertz / shelves) ** 4)
+        octaves_off = (self.hertz / dice.log_uniform(count, *SHELL_HERTZ)).log2()
+        decibels[:, DRUMS, None] += dice.uniform(count, *SHELL_DB) / (1 + octaves_off.square())
         decibels[:, VOCALS, None] += dice.uniform(count, -2, 6) * (self.hertz / 1000).log2().clamp(0, 2) / 2  # presence
         decibels -= 60 * (dice.flips(count, 0.4) & (self.hertz > dice.uniform(count, 10000, 19000)))  # a lossy encoder
         playing = rng.random(kinds.shape) > ABSENCE_CHANCE[kinds]

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from training import grains, kits, orchestra, recordings, singing, soundfonts, strings, synthesisers
+from training import grains, kits, low_voices, orchestra, recordings, singing, soundfonts, strings, synthesisers
 from training.audio import Array
 from training.errors import run_command
 from training.pools import DEFAULT_DATA, pool_path, save_pool
@@ -37,6 +37,7 @@ RECIPES: tuple[Callable[[Path], Iterator[Array]], ...] = (
     singing.revoiced_singing,
     singing.revoiced_phrases,
     grains.respaced_speech,
+    low_voices.low_singing,
     recordings.pjs,
     recordings.eif_lead,
     recordings.pop_phrases,

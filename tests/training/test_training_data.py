@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from training import beats, grains, pack, parts, sampler, singing, sources, studio
+from training import beats, grains, low_voices, pack, parts, sampler, singing, sources, studio
 from training.audio import RATE
 from training.band import HIGHEST_SHIFT, POOL_WEIGHTS, Passage, played_at_speed
 from training.charts import CHARTS, MAJOR, chart_for
@@ -59,6 +59,15 @@ def test_respaced_pulses_sing_the_note():
     position, notes = np.linspace(20, 80, singing.FRAMES), np.full(singing.FRAMES, 57.0)
     sung = grains.respaced(spoken, grains.pulses(spoken, voice), voice, position, notes, np.random.default_rng(0))
     assert sampler.heard_pitch(sung) == 57
+
+
+def test_only_low_speakers_sing_the_low_parts(tmp_path, monkeypatch):
+    speakers = [(tone(hertz, RATE, range(1, 30)) * np.hanning(RATE), RATE) for hertz in (220, 90, 100, 110)]
+    monkeypatch.setattr(low_voices, "clean_speakers", lambda _: speakers)
+    clips = list(low_voices.low_singing(tmp_path))
+    assert [clip.shape for clip in clips] == [(1, CLIP)] * 6
+    voices = [singing.analyse(clip[0], RATE) for clip in clips]
+    assert 44 < np.mean([np.median(voice.pitch[voice.voiced]) for voice in voices]) < 60  # one tune may lie higher
 
 
 @pytest.mark.parametrize("semitones", [-4, HIGHEST_SHIFT])
