@@ -50,10 +50,12 @@ build() {
   cmake --build --preset "$1" --parallel "$(nproc)"
 }
 
-# Installs the given requirements into a Python environment that all checkouts share, and names its
-# interpreter in UNBRAID_PYTHON. Fails if they cannot be had.
+# Installs the given requirements into a Python environment, and names its interpreter in UNBRAID_PYTHON. Fails if
+# they cannot be had. The environment is named by their hash, so that it never holds a package that they do not list.
 prepare_python() {
-  local file options=() folder=${XDG_CACHE_HOME:-$HOME/.cache}/unbraid-dev/venv
+  local file folder key options=()
+  key=$(cat "$@" | sha256sum | cut -c1-16)
+  folder=${XDG_CACHE_HOME:-$HOME/.cache}/unbraid-dev/venv-$key
   for file in "$@"; do options+=(-r "$file"); done
   say "Preparing Python in $folder"
   [ -x "$folder/bin/pip" ] || python3 -m venv "$folder" || return
