@@ -5,6 +5,9 @@
 function(unbraid_defaults target)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
   target_compile_options(${target} PRIVATE ${UNBRAID_WARNINGS} -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+  if(UNBRAID_ASSERTS)
+    target_compile_options(${target} PRIVATE -UNDEBUG)
+  endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${UNBRAID_UNITY} UNITY_BUILD_BATCH_SIZE 12)
 endfunction()
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "dsp/base/function_ref.h"
-#include "model/layers/named_tensors.h"
+#include "model/weights/named_tensors.h"
 
 // PyTorch's checkpoints: a zip of one pickle, which describes the tensors, and the storages that they view.
 // A failure gives the cause, and leaves it to the caller to name the file.

@@ -2,10 +2,10 @@
 
 #include <filesystem>
 
-#include "model/layers/model_file.h"
 #include "model/store/catalogue.h"
 #include "model/store/model.h"
 #include "model/store/voice_encoder.h"
+#include "model/weights/model_file.h"
 
 namespace unbraid {
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "dsp/os/file.h"
-#include "model/layers/named_tensors.h"
+#include "model/weights/named_tensors.h"
 
 // Core ML's compiled bundles: a program in the text of its Model Intermediate Language, and a file of
 // weights. The program is read to find which constant is which weight, and is never run.

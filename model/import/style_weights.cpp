@@ -8,8 +8,8 @@
 #include "model/import/checkpoint.h"
 #include "model/import/mil.h"
 #include "model/import/weight_format.h"
-#include "model/layers/safetensors.h"
 #include "model/style/style_encoder.h"
+#include "model/weights/safetensors.h"
 
 namespace unbraid {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "model/layers/named_tensors.h"
+#include "model/weights/named_tensors.h"
 
 namespace unbraid {
 

@@ -9,5 +9,5 @@ unbraid_library(masknet HOT
     stream.cpp
     timeline.cpp
     unet.cpp
-  PUBLIC unbraid::layers unbraid::separation
+  PUBLIC unbraid::weights unbraid::separation
   PRIVATE Eigen3::Eigen)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/kernels/winograd.h"
-#include "model/layers/weights.h"
+#include "model/weights/weights.h"
 
 // The network's layers are each a convolution with no bias, a BatchNorm and a ReLU. These fold the first two.
 

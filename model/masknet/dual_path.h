@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "model/layers/weights.h"
 #include "model/masknet/timeline.h"
+#include "model/weights/weights.h"
 
 namespace unbraid::masknet {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/layers/weights.h"
 #include "model/masknet/timeline.h"
+#include "model/weights/weights.h"
 
 namespace unbraid::masknet {
 

@@ -5,6 +5,15 @@
 
 namespace unbraid::masknet {
 
+NetworkInfo describe() {
+  // 24 s. The LSTMs remember a long way: chunks of half that cost some songs 0.7 dB against one pass.
+  constexpr Frame kChunkFrames = 1024 * kHop;
+  return {.rate = kRate,
+          .stems = {"drums", "bass", "other", "vocals"},
+          .chunk_frames = kChunkFrames,
+          .causal = true};
+}
+
 void Masknet::separate(ConstAudioView mix, AudioView stems, Workspace& workspace) const {
   const Index frames = (mix.frames() + kLead) / kHop + 1;
   // Column `t` is row `t + 1`, so that each has two neighbours.

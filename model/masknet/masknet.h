@@ -8,6 +8,8 @@ namespace unbraid::masknet {
 
 constexpr std::string_view kArchitecture = "masknet";
 
+NetworkInfo describe();
+
 /// The small network behind `builtin`, which training/ trains. It shares each bin of the mix's spectrum
 /// between four stems, and runs live with the same weights.
 class Masknet final : public Network {
@@ -19,8 +21,7 @@ class Masknet final : public Network {
   std::unique_ptr<NetworkStream> open_stream() const override;
 
  private:
-  // 24 s. The LSTMs remember a long way: chunks of half that cost some songs 0.7 dB against one pass.
-  NetworkInfo info_{kRate, {"drums", "bass", "other", "vocals"}, 1024 * kHop};
+  NetworkInfo info_ = describe();
   Spectrum spectrum_;
   UNet unet_;
 };

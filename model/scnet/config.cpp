@@ -3,10 +3,10 @@
 #include <cmath>
 #include <set>
 
-#include "model/layers/json.h"
 #include "model/scnet/bands.h"
 #include "model/separation/residual_fold.h"
 #include "model/separation/settings.h"
+#include "model/weights/json.h"
 
 namespace unbraid::scnet {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/layers/weights.h"
+#include "model/weights/weights.h"
 
 namespace unbraid::scnet {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/kernels/winograd.h"
-#include "model/layers/weights.h"
 #include "model/scnet/bands.h"
+#include "model/weights/weights.h"
 
 namespace unbraid::scnet {
 

@@ -18,12 +18,19 @@ Stft stft_for(const Config& config, bool masked) {
 
 }  // namespace
 
+NetworkInfo describe(const Config& config) {
+  return {.rate = static_cast<int>(config.rate),
+          .stems = config.stems,
+          .chunk_frames = config.chunk_frames,
+          .track_normalised = config.track_normalised,
+          .needs_full_chunks = true};
+}
+
 Scnet::Scnet(const Config& config, const NamedTensors& tensors, Precision precision)
     : Scnet(config, Weights(tensors, precision)) {}
 
 Scnet::Scnet(const Config& config, const Weights& weights)
-    : info_{static_cast<int>(config.rate), config.stems, config.chunk_frames, config.track_normalised, true},
-      stft_(stft_for(config, MaskHead::is_in(weights))) {
+    : info_(describe(config)), stft_(stft_for(config, MaskHead::is_in(weights))) {
   if (weights.has("first_conv.weight")) throw Error("is an SCNet Tran model, which is not supported");
   for (Index level = 0; level < config.levels(); ++level) {
     encoder_.emplace_back(weights / "encoder" / level, config, level);

@@ -11,6 +11,8 @@
 
 namespace unbraid::scnet {
 
+NetworkInfo describe(const Config& config);
+
 /// The Sparse Compression Network (Tong et al., ICASSP 2024), and its masked variant.
 class Scnet final : public Network {
  public:

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "dsp/signal/audio_buffer.h"
+#include "model/kernels/precision.h"
 #include "model/kernels/workspace.h"
 
 namespace unbraid {
@@ -20,6 +21,20 @@ struct NetworkInfo {
   bool track_normalised = false;
   /// It was trained on one length only, so a shorter chunk should be filled out to that.
   bool needs_full_chunks = false;
+  /// The share of a chunk that the next one covers too, unless the user chooses another.
+  double usual_overlap = 0.25;
+  /// What its makers call the rest of the mix, if the stems are only a part of it. Otherwise empty.
+  std::string remainder;
+  /// It can step through a signal as that arrives.
+  bool causal = false;
+};
+
+/// How a network is built from its file.
+struct NetworkOptions {
+  Precision precision = kDefaultPrecision;
+  /// The stems that will be used; empty for all. A network that can leave the others out does, and then its
+  /// `info()` lists only these, in its own order.
+  std::vector<std::string> stems;
 };
 
 /// A causal network in the middle of a signal. One thread steps it, and does all of the work.

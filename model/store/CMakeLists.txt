@@ -1,7 +1,14 @@
 unbraid_library(store
-  SOURCES catalogue.cpp model.cpp model_store.cpp voice_encoder.cpp
+  SOURCES
+    catalogue.cpp
+    families.cpp
+    model.cpp
+    model_store.cpp
+    voice_encoder.cpp
   PUBLIC unbraid::separation unbraid::style
-  PRIVATE unbraid::masknet unbraid::scnet)
+  PRIVATE
+    unbraid::masknet
+    unbraid::scnet)
 unbraid_embed(unbraid_store builtin_model_bytes models/builtin.safetensors)
 unbraid_embed(unbraid_store builtin_encoder_bytes models/voices.safetensors)
 unbraid_embed(unbraid_store catalogue_bytes catalogue.json)

@@ -4,8 +4,8 @@
 
 #include "dsp/os/file.h"
 #include "dsp/os/user_folders.h"
-#include "model/layers/json.h"
 #include "model/store/embedded.h"
+#include "model/weights/json.h"
 
 namespace unbraid {
 namespace {

@@ -1,29 +1,14 @@
 #include "model/store/model.h"
 
-#include "dsp/base/error.h"
-#include "dsp/base/text.h"
-#include "model/layers/model_file.h"
-#include "model/masknet/masknet.h"
-#include "model/scnet/scnet.h"
 #include "model/store/embedded.h"
+#include "model/store/families.h"
+#include "model/weights/model_file.h"
 
 namespace unbraid {
-namespace {
-
-std::shared_ptr<const Network> build_network(const ModelFile& file, Precision precision) {
-  if (file.architecture == masknet::kArchitecture)
-    return std::make_shared<masknet::Masknet>(file.tensors, precision);
-  if (file.architecture == scnet::kArchitecture) {
-    return std::make_shared<scnet::Scnet>(scnet::Config::from_json(file.config), file.tensors, precision);
-  }
-  throw Error(
-      concat("is not a separation model that this version can run (\"", printable(file.architecture), "\")"));
-}
-
-}  // namespace
 
 Model build_model(std::string name, const ModelFile& file, Precision precision) {
-  return {std::move(name), file.hash(), precision, build_network(file, precision)};
+  return {std::move(name), file.hash(), precision,
+          family_of(file.architecture).build(file, {.precision = precision})};
 }
 
 Model load_builtin_model(Precision precision) {

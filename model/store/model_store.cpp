@@ -7,8 +7,8 @@
 #include "dsp/base/text.h"
 #include "dsp/os/file_status.h"
 #include "dsp/os/user_folders.h"
-#include "model/layers/model_file.h"
 #include "model/store/embedded.h"
+#include "model/weights/model_file.h"
 
 namespace unbraid {
 namespace {

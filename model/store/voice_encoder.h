@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "model/layers/model_file.h"
 #include "model/style/style_encoder.h"
+#include "model/weights/model_file.h"
 
 namespace unbraid {
 

@@ -1,3 +1,3 @@
 unbraid_library(style
   SOURCES front_end.cpp style_encoder.cpp
-  PUBLIC unbraid::layers)
+  PUBLIC unbraid::weights)

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "model/kernels/winograd.h"
-#include "model/layers/weights.h"
 #include "model/style/front_end.h"
+#include "model/weights/weights.h"
 
 namespace unbraid::style {
 

@@ -1,6 +1,6 @@
 unbraid_library(test_graphs
   SOURCES array.cpp relay.cpp relay_image.cpp relay_operations.cpp tosa.cpp
-  PUBLIC unbraid::layers
+  PUBLIC unbraid::weights
   PRIVATE yaml-cpp)
 target_compile_options(unbraid_test_graphs PRIVATE -O1)
 unbraid_test(conformance

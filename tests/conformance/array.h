@@ -2,7 +2,7 @@
 
 #include "dsp/base/function_ref.h"
 #include "model/kernels/workspace.h"
-#include "model/layers/named_tensors.h"
+#include "model/weights/named_tensors.h"
 
 namespace unbraid::conformance {
 

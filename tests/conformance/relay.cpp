@@ -3,7 +3,7 @@
 #include <cstring>
 #include <sstream>
 
-#include "model/layers/json.h"
+#include "model/weights/json.h"
 #include "tests/conformance/relay_operations.h"
 
 namespace unbraid::conformance {

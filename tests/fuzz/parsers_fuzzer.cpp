@@ -10,7 +10,7 @@
 #include "dsp/os/user_folders.h"
 #include "model/import/checkpoint.h"
 #include "model/import/mil.h"
-#include "model/layers/safetensors.h"
+#include "model/weights/safetensors.h"
 
 namespace unbraid {
 namespace {

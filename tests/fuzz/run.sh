@@ -11,7 +11,7 @@ compile=(clang++-19 -std=c++20 -O1 -g1 -I. -isystem /usr/include/eigen3
 objects=()
 for source in tests/fuzz/parsers_fuzzer.cpp app/engine/export/name_template.cpp dsp/base/{error,text}.cpp \
   dsp/os/{file,user_folders}.cpp model/import/{checkpoint,mil,pickle}.cpp \
-  model/layers/{json,named_tensors,safetensors}.cpp; do
+  model/weights/{json,named_tensors,safetensors}.cpp; do
   objects+=("$out/$(basename "$source").o")
   ccache "${compile[@]}" -c "$source" -o "${objects[-1]}"
 done

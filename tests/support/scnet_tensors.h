@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/layers/named_tensors.h"
 #include "model/scnet/config.h"
+#include "model/weights/named_tensors.h"
 
 namespace unbraid::test {
 

@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "model/kernels/simd_targets.h"
-#include "model/layers/model_file.h"
 #include "model/store/model.h"
+#include "model/weights/model_file.h"
 #include "tests/support/files.h"
 #include "tests/support/networks.h"
 #include "tests/support/signals.h"

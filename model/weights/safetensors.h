@@ -1,18 +1,23 @@
 #pragma once
 
 #include "dsp/os/file.h"
-#include "model/layers/named_tensors.h"
+#include "model/weights/named_tensors.h"
 
 namespace unbraid {
 
+using SafetensorsMetadata = std::map<std::string, std::string, std::less<>>;
+
 struct Safetensors {
-  std::map<std::string, std::string, std::less<>> metadata;
+  SafetensorsMetadata metadata;
   NamedTensors tensors;  // those of a float type; counters and the like are left out
 };
 
 // A failure gives the cause, and leaves it to the caller to name the file.
 Safetensors read_safetensors(const File& file);
 Safetensors read_safetensors(std::string_view bytes);
+
+/// Reads no tensor.
+SafetensorsMetadata read_safetensors_metadata(const File& file);
 
 /// Writes float32.
 void write_safetensors(const std::map<std::string, std::string>& metadata, const NamedTensors& tensors,

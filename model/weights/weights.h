@@ -7,7 +7,7 @@
 #include "model/kernels/lstm.h"
 #include "model/kernels/norm.h"
 #include "model/kernels/transposed_convolution.h"
-#include "model/layers/named_tensors.h"
+#include "model/weights/named_tensors.h"
 
 namespace unbraid {
 

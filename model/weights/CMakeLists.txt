@@ -1,4 +1,4 @@
-unbraid_library(layers
+unbraid_library(weights
   SOURCES
     json.cpp
     model_file.cpp

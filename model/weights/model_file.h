@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "model/layers/safetensors.h"
+#include "model/weights/safetensors.h"
 
 namespace unbraid {
 
@@ -23,6 +23,8 @@ struct ModelFile {
 ModelFile to_model_file(Safetensors contents);
 
 ModelFile read_model_file(const std::filesystem::path& path);
+/// The same with no tensors, which is quick.
+ModelFile read_model_header(const std::filesystem::path& path);
 void write_model_file(const ModelFile& model, const std::filesystem::path& path);
 
 }  // namespace unbraid

@@ -1,4 +1,4 @@
-#include "model/layers/named_tensors.h"
+#include "model/weights/named_tensors.h"
 
 #include <Eigen/Core>
 #include <bit>

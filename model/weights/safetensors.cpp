@@ -1,10 +1,10 @@
-#include "model/layers/safetensors.h"
+#include "model/weights/safetensors.h"
 
 #include <cstring>
 #include <optional>
 
 #include "dsp/base/function_ref.h"
-#include "model/layers/json.h"
+#include "model/weights/json.h"
 
 // The format: the header's length in 8 bytes, a JSON header that gives each tensor's place, then the values.
 
@@ -64,7 +64,9 @@ std::vector<TensorPlace> place_tensors(const nlohmann::json& header, Index body_
   return places;
 }
 
-Safetensors read_from(Index size, ReadBytes read) {
+enum class Contents { metadata, everything };
+
+Safetensors read_from(Index size, ReadBytes read, Contents wanted = Contents::everything) {
   if (size <= kLengthBytes || read(kLengthBytes, 1) != "{") throw Error("is not a safetensors file");
   Index length = 0;
   std::memcpy(&length, read(0, kLengthBytes).data(), kLengthBytes);
@@ -79,6 +81,7 @@ Safetensors read_from(Index size, ReadBytes read) {
     if (const auto metadata = header.find("__metadata__"); metadata != header.end()) {
       for (const auto& [key, value] : metadata->items()) contents.metadata[key] = value.get<std::string>();
     }
+    if (wanted == Contents::metadata) return contents;
     for (const TensorPlace& place : place_tensors(header, size - body)) {
       contents.tensors[place.name] = {place.shape,
                                       decode_floats(read(body + place.offset, place.bytes), place.type)};
@@ -87,14 +90,23 @@ Safetensors read_from(Index size, ReadBytes read) {
   });
 }
 
-}  // namespace
-
-Safetensors read_safetensors(const File& file) {
-  return read_from(file.size(), [&](Index offset, Index count) {
+Safetensors read_from(const File& file, Contents wanted) {
+  const auto read = [&](Index offset, Index count) {
     std::string bytes(count, '\0');
     file.read(offset, std::as_writable_bytes(std::span(bytes)));
     return bytes;
-  });
+  };
+  return read_from(file.size(), read, wanted);
+}
+
+}  // namespace
+
+Safetensors read_safetensors(const File& file) {
+  return read_from(file, Contents::everything);
+}
+
+SafetensorsMetadata read_safetensors_metadata(const File& file) {
+  return read_from(file, Contents::metadata).metadata;
 }
 
 Safetensors read_safetensors(std::string_view bytes) {

@@ -1,4 +1,4 @@
-#include "model/layers/weights.h"
+#include "model/weights/weights.h"
 
 #include <Eigen/Core>
 

@@ -1,4 +1,4 @@
-#include "model/layers/model_file.h"
+#include "model/weights/model_file.h"
 
 #include "dsp/base/content_hash.h"
 #include "dsp/base/error.h"
@@ -30,6 +30,11 @@ ModelFile to_model_file(Safetensors contents) {
 ModelFile read_model_file(const std::filesystem::path& path) {
   const File file = File::open_to_read(path);
   return naming_file(path, [&] { return to_model_file(read_safetensors(file)); });
+}
+
+ModelFile read_model_header(const std::filesystem::path& path) {
+  const File file = File::open_to_read(path);
+  return naming_file(path, [&] { return to_model_file({.metadata = read_safetensors_metadata(file)}); });
 }
 
 void write_model_file(const ModelFile& model, const std::filesystem::path& path) {

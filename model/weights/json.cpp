@@ -1,4 +1,4 @@
-#include "model/layers/json.h"
+#include "model/weights/json.h"
 
 namespace unbraid {
 

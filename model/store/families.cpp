@@ -1,0 +1,39 @@
+#include "model/store/families.h"
+
+#include <algorithm>
+#include <array>
+
+#include "dsp/base/error.h"
+#include "dsp/base/text.h"
+#include "model/masknet/masknet.h"
+#include "model/scnet/scnet.h"
+
+namespace unbraid {
+namespace {
+
+using SharedNetwork = std::shared_ptr<const Network>;
+
+constexpr std::array kFamilies{
+    Family{.architecture = masknet::kArchitecture,
+           .describe = [](std::string_view) { return masknet::describe(); },
+           .build = [](const ModelFile& file, const NetworkOptions& options) -> SharedNetwork {
+             return std::make_shared<masknet::Masknet>(file.tensors, options.precision);
+           }},
+    Family{.architecture = scnet::kArchitecture,
+           .describe = [](std::string_view config) { return describe(scnet::Config::from_json(config)); },
+           .build = [](const ModelFile& file, const NetworkOptions& options) -> SharedNetwork {
+             const auto config = scnet::Config::from_json(file.config);
+             return std::make_shared<scnet::Scnet>(config, file.tensors, options.precision);
+           }},
+};
+
+}  // namespace
+
+const Family& family_of(std::string_view architecture) {
+  const auto* const family = std::ranges::find(kFamilies, architecture, &Family::architecture);
+  if (family != kFamilies.end()) return *family;
+  throw Error(
+      concat("is not a separation model that this version can run (\"", printable(architecture), "\")"));
+}
+
+}  // namespace unbraid
