@@ -1,6 +1,7 @@
 unbraid_library(separation HOT
   SOURCES
     channel_map.cpp
+    chunk_grid.cpp
     chunked_stems.cpp
     live_separator.cpp
     residual_fold.cpp

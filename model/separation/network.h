@@ -13,6 +13,13 @@ namespace unbraid {
 /// Every network takes stereo and gives stereo stems.
 constexpr int kNetworkChannels = 2;
 
+/// How a song is cut into chunks, and their stems joined.
+enum class Joining {
+  plain,   // cross-fades as long as the overlap, and no chunk past the first that reaches the end
+  demucs,  // triangular weights, a short chunk centred in a whole one, and the track's deviation over n - 1
+  msst,    // fades of a tenth of a chunk, over a song that is mirrored at both ends
+};
+
 struct NetworkInfo {
   int rate = 0;  // Hz
   std::vector<std::string> stems;
@@ -27,6 +34,14 @@ struct NetworkInfo {
   std::string remainder;
   /// It can step through a signal as that arrives.
   bool causal = false;
+  /// Any but `plain` also fills out short chunks, whatever `needs_full_chunks` says.
+  Joining joining = Joining::plain;
+  /// The most frames that it can take at once, or 0 for any number.
+  Frame longest_chunk = 0;
+  /// About how much memory it works in on a chunk of `chunk_frames`, or 0 if that is too little to count.
+  Index chunk_bytes = 0;
+  /// `NetworkOptions::stems` left some of its stems out.
+  bool partial = false;
 };
 
 /// How a network is built from its file.
@@ -57,7 +72,7 @@ class Network {
 
   virtual const NetworkInfo& info() const = 0;
 
-  /// [2, frames] to [stems * 2, frames], for any number of frames from 1.
+  /// [2, frames] to [stems * 2, frames], for any number of frames from 1 to the longest chunk.
   virtual void separate(ConstAudioView mix, AudioView stems, Workspace& workspace) const = 0;
 
   /// Null unless the network can run causally. The network must outlive the stream.

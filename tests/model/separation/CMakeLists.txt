@@ -1,3 +1,3 @@
 unbraid_test(separation
-  SOURCES live_separator_test.cpp separator_test.cpp
+  SOURCES joining_test.cpp live_separator_test.cpp separator_test.cpp
   LIBRARIES unbraid::store unbraid::test_models)
