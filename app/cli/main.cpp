@@ -40,7 +40,8 @@ int run(std::span<const std::string> words, const std::stop_token& stop) {
 }  // namespace unbraid::cli
 
 int main(int argc, char** argv) {
-  const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+  unbraid::use_binary_streams();
+  const std::vector<std::string> words = unbraid::program_arguments(argc, argv);
   const int exit_code = unbraid::cli::run(words, unbraid::stop_on_interrupt());
   unbraid::die_if_interrupted();
   return exit_code;

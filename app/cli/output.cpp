@@ -11,12 +11,6 @@
 namespace unbraid::cli {
 namespace {
 
-/// In one write, so that the lines of workers that share a log do not mix.
-void put(std::string_view text, std::FILE* stream) {
-  std::fwrite(text.data(), 1, text.size(), stream);
-  std::fflush(stream);
-}
-
 /// The columns that a byte of UTF-8 adds. Most of what lies from U+3000 on is twice as wide.
 int columns_of_byte(unsigned char byte) {
   return (byte & 0xc0) == 0x80 ? 0 : byte >= 0xe3 ? 2 : 1;
@@ -25,7 +19,7 @@ int columns_of_byte(unsigned char byte) {
 }  // namespace
 
 void print(std::string_view text) {
-  put(text, stdout);
+  write_text(text, stdout);
 }
 
 std::string counted(std::int64_t count, std::string_view noun) {
@@ -109,17 +103,17 @@ void Output::progress(std::string_view label, double fraction, std::optional<dou
   const std::string meter = concat(" [", std::string(filled, '#'), std::string(cells - filled, '-'), "] ",
                                    padded(concat(static_cast<int>(100 * fraction), '%'), 5),
                                    padded(seconds_left ? clock_text(*seconds_left) + " left" : "", 13));
-  put('\r' + padded(padded(label, width - columns_of(meter)) + meter, width), stderr);
+  write_text('\r' + padded(padded(label, width - columns_of(meter)) + meter, width), stderr);
   drawn_columns_ = width;
 }
 
 void Output::say(std::string_view line) {
   clear_progress();
-  put(printable(line) + '\n', stderr);
+  write_text(printable(line) + '\n', stderr);
 }
 
 void Output::clear_progress() {
-  if (drawn_columns_ > 0) put(concat('\r', std::string(drawn_columns_, ' '), '\r'), stderr);
+  if (drawn_columns_ > 0) write_text(concat('\r', std::string(drawn_columns_, ' '), '\r'), stderr);
   drawn_columns_ = 0;
 }
 

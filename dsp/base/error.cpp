@@ -11,7 +11,10 @@ Error file_error(const std::filesystem::path& file, std::string_view cause, Erro
 }
 
 Error file_error(const std::filesystem::path& file, std::string_view action, std::error_code code) {
-  const bool full = code == std::errc::no_space_on_device || code.value() == EDQUOT;
+  bool full = code == std::errc::no_space_on_device;
+#ifdef EDQUOT
+  full |= code.value() == EDQUOT;
+#endif
   return file_error(file, concat("cannot ", action, ": ", code.message()),
                     full ? Error::Kind::disk_full : Error::Kind::failed);
 }

@@ -13,8 +13,8 @@
 
 namespace unbraid {
 
-/// One of the product's programs: in a `bin` folder beside or above the running binary or plugin, or else on
-/// the PATH.
+/// One of the product's programs: in a `bin` folder beside or above the running binary or plugin, or where
+/// the Windows installer put it, or else on the PATH. `name` has no ".exe".
 std::optional<std::filesystem::path> find_program(std::string_view name);
 
 /// Runs a program to its end, and returns whether it succeeded. `on_line` gets each line that it prints, to

@@ -9,7 +9,7 @@ namespace unbraid {
 int usable_cores();
 
 /// The tightest CPU quota, in cores, of the control groups (version 1 or 2) that hold this process.
-/// `root` stands for "/".
+/// `root` stands for "/". Only Linux has them.
 std::optional<double> cpu_quota(const std::filesystem::path& root = "/");
 
 /// Lets every ordinary thread go before the calling one.

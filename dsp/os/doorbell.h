@@ -1,9 +1,8 @@
 #pragma once
 
-#include <semaphore.h>
-
 #include <atomic>
 #include <chrono>
+#include <memory>
 
 namespace unbraid {
 
@@ -22,7 +21,9 @@ class Doorbell {
   void wait(std::chrono::milliseconds limit);
 
  private:
-  sem_t semaphore_{};
+  struct Semaphore;  // the system's own, since the standard one may lock or spin
+
+  std::unique_ptr<Semaphore> semaphore_;
   std::atomic<bool> rung_ = false;
 };
 

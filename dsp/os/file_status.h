@@ -30,4 +30,8 @@ std::filesystem::path nearest_existing(const std::filesystem::path& path);
 /// Throws unless files can be made in `folder`, or the folder itself if it is missing. Creates nothing.
 void check_writable_folder(const std::filesystem::path& folder);
 
+/// Whether `folder`, which may be missing, is on a file system with Windows's rules for names: FAT, exFAT,
+/// NTFS or SMB, or any at all on Windows.
+bool needs_portable_names(const std::filesystem::path& folder);
+
 }  // namespace unbraid

@@ -3,9 +3,10 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 
-// A note is a short text kept as the target of a link, which is made in one step and needs no block of the
-// disk.
+// A note is a short text that is made in one step and needs no block of the disk: the target of a link, or on
+// Windows a file so small that NTFS keeps it in its table.
 
 namespace unbraid {
 

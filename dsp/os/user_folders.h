@@ -11,7 +11,8 @@ std::optional<std::string> environment(const char* name);
 
 std::filesystem::path home_folder();
 
-// The product's XDG folders. They may not exist yet.
+// The product's folders, where each system expects them. On every system the XDG variables can move them.
+// They may not exist yet.
 
 /// What can be fetched or computed again.
 std::filesystem::path cache_folder();

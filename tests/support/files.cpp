@@ -4,8 +4,9 @@
 
 #include <cstdlib>
 #include <limits>
+#include <random>
 
-#include "dsp/base/error.h"
+#include "dsp/base/text.h"
 #include "dsp/os/file.h"
 #include "dsp/os/user_folders.h"
 
@@ -15,11 +16,15 @@ namespace {
 namespace fs = std::filesystem;
 
 void set_variable(const std::string& name, const std::optional<std::string>& value) {
+#ifdef _WIN32
+  _wputenv_s(fs::path(name).c_str(), fs::path(value.value_or("")).c_str());
+#else
   if (value) {
     setenv(name.c_str(), value->c_str(), 1);
   } else {
     unsetenv(name.c_str());
   }
+#endif
 }
 
 class Isolation : public testing::Environment {
@@ -27,7 +32,7 @@ class Isolation : public testing::Environment {
     home_.emplace();
     set_variable("UNBRAID_OFFLINE", "1");
     for (const char* name : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}) {
-      set_variable(name, *home_ / name);
+      set_variable(name, (*home_ / name).string());
     }
   }
   void TearDown() override { home_.reset(); }
@@ -48,11 +53,11 @@ fs::path fixture(const fs::path& relative) {
 }
 
 fs::path program(const std::string& name) {
-  return fs::path(UNBRAID_PROGRAM_DIR) / name;
+  return fs::path(UNBRAID_PROGRAM_DIR) / (name + UNBRAID_PROGRAM_SUFFIX);
 }
 
 fs::path shared_path(const fs::path& relative) {
-  return environment("UNBRAID_SHARED").value_or(source_path("../shared")) / relative;
+  return environment("UNBRAID_SHARED").value_or(source_path("../shared").string()) / relative;
 }
 
 fs::path case_path(const fs::path& relative) {
@@ -60,9 +65,9 @@ fs::path case_path(const fs::path& relative) {
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::string name = fs::temp_directory_path() / "unbraid-test-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw file_error(name, "cannot create the folder");
-  path_ = name;
+  do {
+    path_ = fs::temp_directory_path() / concat("unbraid-test-", std::random_device()());
+  } while (!create_new_folder(path_));
 }
 
 TemporaryFolder::~TemporaryFolder() {

@@ -67,7 +67,7 @@ bool NameClaim::acquire_one(const fs::path& path, const std::string& fingerprint
   for (;;) {
     throw_if_stopped(stop);
     File claim = open_claim(path);
-    if (!claim.try_lock()) {
+    if (claim.try_lock() == Lock::busy) {
       const std::string holder = claimant(path);  // empty until the holder has written it
       if (!holder.empty() && holder != fingerprint) return false;
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
@@ -108,17 +108,7 @@ void NameClaim::release() noexcept {
 }
 
 void remove_stale_claims(std::span<const fs::path> paths) {
-  for (const fs::path& path : paths) {
-    const fs::path name = claim_path(path);
-    if (!file_id(name)) continue;
-    try {
-      File claim = File::open_to_write(name);
-      std::error_code ignored;
-      if (claim.try_lock() && claim.is_at_its_path()) fs::remove(name, ignored);
-    } catch (const Error&) {
-      return;  // the folder is not ours to tidy
-    }
-  }
+  for (const fs::path& path : paths) remove_unless_locked(claim_path(path));
 }
 
 }  // namespace unbraid

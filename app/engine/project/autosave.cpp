@@ -34,7 +34,9 @@ std::vector<Autosave> Autosave::abandoned(const std::filesystem::path& folder) {
     autosave.path_ = entry.path();
     try {
       autosave.lock_ = File::open_to_write(autosave.lock_path());
-      if (autosave.lock_->try_lock()) found.push_back(std::move(autosave));
+      const Lock lock = autosave.lock_->try_lock();
+      autosave.maybe_in_use_ = lock == Lock::unsupported;
+      if (lock != Lock::busy) found.push_back(std::move(autosave));
     } catch (const Error&) {
       continue;  // it stays where it is, for a launch that can lock it
     }
@@ -49,8 +51,9 @@ void Autosave::keep(const Project& project, const std::filesystem::path& saved_a
     lock_ = File::open_to_write(lock_path());
     lock_->try_lock();
   }
-  lock_->write(0, saved_as.native());
-  lock_->resize(std::ssize(saved_as.native()));
+  const std::string text = saved_as.string();
+  lock_->write(0, text);
+  lock_->resize(std::ssize(text));
   save_project(path_, project);
 }
 
@@ -65,8 +68,12 @@ std::filesystem::path Autosave::saved_as() const {
 void Autosave::discard() {
   if (!lock_) return;
   std::error_code ignored;
-  std::filesystem::remove(path_, ignored);
-  std::filesystem::remove(lock_path(), ignored);
+  if (maybe_in_use_) {
+    std::filesystem::rename(path_, std::filesystem::path(path_) += ".discarded", ignored);
+  } else {
+    std::filesystem::remove(path_, ignored);
+    std::filesystem::remove(lock_path(), ignored);
+  }
   lock_.reset();
 }
 

@@ -30,7 +30,8 @@ class Autosave {
   std::filesystem::path lock_path() const;
 
   std::filesystem::path path_;
-  std::optional<File> lock_;  // holds the path of the project's own file
+  std::optional<File> lock_;   // holds the path of the project's own file
+  bool maybe_in_use_ = false;  // found where there are no locks, so it is set aside and never removed
 };
 
 }  // namespace unbraid

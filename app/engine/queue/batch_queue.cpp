@@ -44,7 +44,7 @@ void BatchQueue::load() {
   try {
     create_folders(file_.parent_path());
     File lock = File::open_to_write(fs::path(file_) += ".lock");
-    if (!lock.try_lock()) {
+    if (lock.try_lock() == unbraid::Lock::busy) {
       problem_ = "another Unbraid window has the saved queue, so this one is not kept";
       return;
     }

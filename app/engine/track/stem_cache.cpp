@@ -1,6 +1,8 @@
 #include "app/engine/track/stem_cache.h"
 
 #include <algorithm>
+#include <chrono>
+#include <thread>
 #include <vector>
 
 #include "dsp/base/error.h"
@@ -33,14 +35,27 @@ std::vector<CacheEntry> list_entries(const fs::path& folder) {
   return entries;
 }
 
-bool remove_unless_open(const fs::path& path) {
-  try {
-    File file = File::open_to_read(path);
-    std::error_code code;
-    return file.try_lock() && fs::remove(path, code);
-  } catch (const Error&) {
-    return false;  // another process removed it first
+struct HeldEntry {
+  File file;
+  Lock lock;
+};
+
+/// Any number of tracks may hold an entry, since all write the same bytes. An eviction locks it for a moment.
+HeldEntry hold_entry(const fs::path& path) {
+  constexpr int kAttempts = 10;
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    File file = File::open_to_write(path);
+    const Lock lock = file.try_lock_shared();
+    if (lock != Lock::busy && file.is_at_its_path()) return {std::move(file), lock};
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
+  throw file_error(path, "is locked");
+}
+
+File scratch_entry(std::int64_t bytes) {
+  File scratch = File::scratch();
+  scratch.resize(bytes);
+  return scratch;
 }
 
 }  // namespace
@@ -57,19 +72,19 @@ std::int64_t StemCache::bytes_used() const {
 File StemCache::open(const std::string& key, std::int64_t bytes) const {
   try {
     create_folders(folder_);
-    File file = File::open_to_write(folder_ / (key + kEntryExtension));
-    // If the lock is taken, another track has this entry open. They can share it: both write the same bytes.
-    file.try_lock();
+    auto [file, lock] = hold_entry(folder_ / (key + kEntryExtension));
+    // Without locks nothing can be evicted, so a full cache takes no more.
+    if (lock == Lock::unsupported && file.size() < bytes && bytes_used() + bytes > max_bytes_) {
+      return scratch_entry(bytes);
+    }
     std::error_code ignored;
     fs::last_write_time(file.path(), fs::file_time_type::clock::now(), ignored);
     // The file is sparse. At its full length from the start, it counts in full against the cap.
     file.resize(bytes);
     shrink_to(max_bytes_);
-    return file;
+    return std::move(file);
   } catch (const Error&) {
-    File scratch = File::scratch();
-    scratch.resize(bytes);
-    return scratch;
+    return scratch_entry(bytes);
   }
 }
 
@@ -79,7 +94,7 @@ void StemCache::shrink_to(std::int64_t bytes) const {
   std::int64_t total = 0;
   for (const CacheEntry& entry : entries) total += entry.bytes;
   for (const CacheEntry& entry : entries) {
-    if (total > bytes && remove_unless_open(entry.path)) total -= entry.bytes;
+    if (total > bytes && remove_unless_locked(entry.path)) total -= entry.bytes;
   }
 }
 

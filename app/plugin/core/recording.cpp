@@ -39,13 +39,7 @@ std::string random_id() {
 void remove_abandoned_drafts() {
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(captures_folder(), ignored)) {
-    if (entry.path().extension() != ".part") continue;
-    try {
-      File draft = File::open_to_read(entry.path());
-      if (draft.try_lock()) std::filesystem::remove(entry.path(), ignored);
-    } catch (const Error&) {
-      continue;  // its owner has just kept or removed it
-    }
+    if (entry.path().extension() == ".part") remove_unless_locked(entry.path());
   }
 }
 

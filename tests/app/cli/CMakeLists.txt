@@ -4,6 +4,11 @@ unbraid_defaults(fault_shim)
 target_compile_options(fault_shim PRIVATE -fno-sanitize=all)
 target_link_options(fault_shim PRIVATE -fno-sanitize=all)
 
+# The same faults, inside a test that links this.
+add_library(linked_faults OBJECT fault_shim.cpp)
+unbraid_defaults(linked_faults)
+target_compile_options(linked_faults PRIVATE -fno-sanitize=all)
+
 unbraid_test(cli
   SOURCES faults_test.cpp options_test.cpp stems_test.cpp voices_test.cpp
   LIBRARIES unbraid::project unbraid::test_audio_files nlohmann_json::nlohmann_json

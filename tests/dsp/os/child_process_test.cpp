@@ -2,48 +2,91 @@
 
 #include <gmock/gmock.h>
 
-#include <thread>
-
+#include "dsp/os/atomic_file.h"
 #include "tests/support/errors.h"
+#include "tests/support/eventually.h"
 #include "tests/support/files.h"
 
 namespace unbraid::test {
 namespace {
 
-TEST(ChildProcess, GivesBothStreamsAsLinesAndTheOutcome) {
+using testing::ElementsAre;
+
+std::vector<std::string> lines_from_child(const std::vector<std::string>& arguments) {
   std::vector<std::string> lines;
-  const auto keep = [&](std::string_view line) { lines.emplace_back(line); };
-  EXPECT_TRUE(run_child("/bin/sh", {"-c", "echo \"$1\"; printf b >&2", "sh", "$a *"}, keep));
-  EXPECT_THAT(lines, testing::ElementsAre("$a *", "b"));
-  EXPECT_FALSE(run_child("/bin/sh", {"-c", "exit 3"}, keep));
-  EXPECT_THAT([&] { run_child("/no/such/program", {}, keep); }, fails_with("/no/such/program", "cannot run"));
+  EXPECT_TRUE(
+      run_child(program("os_child"), arguments, [&](std::string_view line) { lines.emplace_back(line); }));
+  return lines;
 }
 
-TEST(ChildProcess, DoesNotInheritTheHostsLibraryPath) {
+TEST(ChildProcess, GetsItsArgumentsAsTheyAreAndGivesBothStreamsAsLines) {
+  std::vector<std::string> words = {"$a %PATH%",       "",      "\"b\" c", "C:\\My Music\\", "d\\\\\"e",
+                                    "Motörhead 曲 🎸", "*.none"};
+  std::vector<std::string> arguments = words;
+  arguments.insert(arguments.begin(), "echo");
+  words.emplace_back("end");
+  EXPECT_EQ(lines_from_child(arguments), words);
+}
+
+TEST(ChildProcess, ReportsAFailure) {
+  const auto ignore = [](std::string_view) {};
+  EXPECT_FALSE(run_child(program("os_child"), {"fail"}, ignore));
+  EXPECT_THAT([&] { run_child("/no/such/program", {}, ignore); },
+              fails_with("/no/such/program", "cannot run"));
+}
+
+TEST(ChildProcess, DoesNotInheritTheHostsLibraryPaths) {
   const ScopedVariable libraries("LD_LIBRARY_PATH", "/host/lib");
-  const ScopedVariable other("UNBRAID_OTHER", "kept");
-  std::string seen;
-  run_child("/bin/sh", {"-c", "echo ${LD_LIBRARY_PATH-unset} $UNBRAID_OTHER"},
-            [&](std::string_view line) { seen = line; });
-  EXPECT_EQ(seen, "unset kept");
+  const ScopedVariable plugins("QT_PLUGIN_PATH", "/host/qt");
+  const ScopedVariable other("UNBRAID_OTHER", "kept 曲");
+  EXPECT_THAT(lines_from_child({"environment", "LD_LIBRARY_PATH", "QT_PLUGIN_PATH", "UNBRAID_OTHER"}),
+              ElementsAre("unset", "unset", "kept 曲"));
 }
 
-TEST(ChildProcess, AStopEndsIt) {
+TEST(ChildProcess, AStopEndsItAndItsLocks) {
+  const TemporaryFolder folder;
   std::stop_source stop;
-  const auto run = [&] {
-    run_child(
-        "/bin/sh", {"-c", "echo ready; exec sleep 3600"}, [&](std::string_view) { stop.request_stop(); },
-        stop.get_token());
+  std::filesystem::path draft;
+  const auto on_line = [&](std::string_view line) {
+    draft = line;
+    EXPECT_FALSE(remove_unless_locked(draft));
+    stop.request_stop();
   };
-  EXPECT_THROW(run(), Error);
+  EXPECT_THROW(
+      run_child(program("os_child"), {"draft", (folder / "song").string()}, on_line, stop.get_token()),
+      Error);
+
+  AtomicFile again(folder / "song");
+  EXPECT_EQ(again.draft().path(), draft);
+  EXPECT_EQ(again.draft().size(), 0);
 }
 
-TEST(ChildProcess, LaunchesAProgramFromThePath) {
+TEST(ChildProcess, LaunchesAProgramFromBesideThisOne) {
   const TemporaryFolder folder;
   EXPECT_FALSE(find_program("no-such-program"));
-  launch_child(find_program("mkdir").value(), {folder / "made"});
-  while (!exists(folder / "made")) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  launch_child(find_program("os_child").value(), {"write", (folder / "made").string()});
+  EXPECT_TRUE(eventually([&] { return exists(folder / "made"); }));
 }
+
+TEST(ChildProcess, FindsAProgramOnThePath) {
+  const TemporaryFolder folder;
+  const std::filesystem::path copy =
+      (folder / "elsewhere").replace_extension(program("os_child").extension());
+  copy_file(program("os_child"), copy);
+  const ScopedVariable path("PATH", folder.path().string());
+  EXPECT_EQ(find_program("elsewhere"), copy);
+}
+
+#ifdef _WIN32
+TEST(ProgramArguments, ExpandWildcards) {
+  const TemporaryFolder folder;
+  for (const char* name : {"b 曲.wav", "a.WAV", "a.wave", "disc 1/c.wav"})
+    write_file_atomically(folder / name, "");
+  const auto in_folder = [&](const char* name) { return (folder / name).string(); };
+  EXPECT_THAT(lines_from_child({"echo", in_folder("*.wav"), in_folder("disc ?\\c.wav")}),
+              ElementsAre(in_folder("a.WAV"), in_folder("b 曲.wav"), in_folder("disc 1\\c.wav"), "end"));
+}
+#endif
 
 }  // namespace
 }  // namespace unbraid::test

@@ -3,7 +3,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <thread>
@@ -15,7 +17,31 @@ namespace {
 
 std::atomic<int> interrupting_signal = 0;
 
+/// Returns when one of `signals` comes, or the program has had its moment to end. macOS has no sigtimedwait.
+void wait_for_another(const sigset_t& signals) {
+  using namespace std::chrono_literals;
+  for (auto left = 900ms; left > 0ms; left -= 10ms) {
+    sigset_t pending;
+    sigpending(&pending);
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+      if (sigismember(&signals, number) == 1 && sigismember(&pending, number) == 1) return;
+    }
+    std::this_thread::sleep_for(10ms);
+  }
+}
+
 }  // namespace
+
+std::vector<std::string> program_arguments(int argc, char** argv) {
+  return {argv + std::min(argc, 1), argv + argc};
+}
+
+void use_binary_streams() {}
+
+void write_text(std::string_view text, std::FILE* stream) {
+  std::fwrite(text.data(), 1, text.size(), stream);
+  std::fflush(stream);
+}
 
 std::optional<int> terminal_columns() {
   if (isatty(STDERR_FILENO) == 0 || environment("TERM") == "dumb") return std::nullopt;
@@ -24,7 +50,11 @@ std::optional<int> terminal_columns() {
 }
 
 bool has_display() {
+#ifdef __APPLE__
+  return true;
+#else
   return environment("DISPLAY") || environment("WAYLAND_DISPLAY");
+#endif
 }
 
 std::stop_token stop_on_interrupt() {
@@ -43,8 +73,7 @@ std::stop_token stop_on_interrupt() {
     sigwait(&signals, &number);
     interrupting_signal = number;
     stop.request_stop();
-    constexpr timespec kGrace{.tv_sec = 0, .tv_nsec = 900'000'000};
-    sigtimedwait(&signals, nullptr, &kGrace);
+    wait_for_another(signals);
     die_if_interrupted();
   }).detach();
   return stop.get_token();

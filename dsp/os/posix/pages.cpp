@@ -12,10 +12,12 @@ void FreePages::operator()(void* pages) const {
 }
 
 Pages allocate_pages(std::size_t bytes) {
-  constexpr std::size_t kHugePage = 2 << 20;
   void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) throw Error(concat("out of memory: ", bytes >> 20, " MB more were needed"));
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kHugePage = 2 << 20;
   if (bytes >= kHugePage) madvise(pages, bytes, MADV_HUGEPAGE);
+#endif
   return Pages(pages, {bytes});
 }
 

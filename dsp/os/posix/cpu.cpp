@@ -1,5 +1,6 @@
 #include "dsp/os/cpu.h"
 
+#include <pthread.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -43,6 +44,18 @@ std::optional<double> cpu_quota(const std::filesystem::path& root) {
   return tightest;
 }
 
+#ifdef __APPLE__
+
+int usable_cores() {
+  return std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
+}
+
+void lower_thread_priority() {
+  pthread_set_qos_class_self_np(QOS_CLASS_UTILITY, 0);
+}
+
+#else
+
 int usable_cores() {
   cpu_set_t allowed;
   int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
@@ -59,5 +72,7 @@ void lower_thread_priority() {
   sched_setscheduler(0, SCHED_OTHER, &ordinary);
   setpriority(PRIO_PROCESS, gettid(), kNiceness);  // Linux keeps niceness by thread
 }
+
+#endif
 
 }  // namespace unbraid
