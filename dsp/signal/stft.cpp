@@ -66,7 +66,7 @@ void Stft::overlap_add(RealFft& fft, Index t, Index columns, std::span<float> si
   const Index last = std::clamp<Index>(std::ssize(signal) - start, first, size());
   const std::span<const float> samples = fft.samples();
   const Index after = columns - 1 - t;
-  if (std::min(t, after) >= size() / hop_ - 1) {
+  if (std::min(t, after) >= ceil_div(size(), hop_) - 1) {
     for (Index index = first; index < last; ++index)
       signal[start + index] += samples[index] * synthesis_[index];
     return;
@@ -85,7 +85,7 @@ void Stft::for_each_column(Index columns, const Workers& workers, Task column) c
 void Stft::for_each_run(Index columns, const Workers& workers,
                         FunctionRef<void(Index, Index, int)> run) const {
   // Runs are longer than a window, so each overlaps only its neighbours: first the even runs, then the odd.
-  const Index length = std::max<Index>(8, size() / hop_);
+  const Index length = std::max<Index>(8, ceil_div(size(), hop_));
   const Index runs = ceil_div(columns, length);
   for (const Index parity : {0, 1}) {
     workers.for_each((runs + 1 - parity) / 2, [&](Index task, int slot) {

@@ -22,7 +22,7 @@ Index reflect_index(Index position, Index length);
 /// It holds no state between columns, so threads share it, each with a RealFft of the window's size.
 class Stft {
  public:
-  /// For synthesis, `hop` must divide the window's size. The spectrum is multiplied by `gain`.
+  /// The spectrum is multiplied by `gain`.
   Stft(std::vector<float> window, Index hop, Index lead, float gain = 1);
 
   Index size() const { return std::ssize(window_); }

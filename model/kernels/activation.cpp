@@ -15,21 +15,8 @@ namespace {
 /// e^(-rate * x), to 2e-7. It is held within 2^±60, so that a product of two stays finite.
 template <class Tag, class Vector>
 HWY_INLINE Vector decay(Tag tag, Vector x, float rate = 1) {
-  const hn::RebindToSigned<Tag> integers;
   const auto scaled = hn::Mul(x, hn::Set(tag, -rate * std::numbers::log2e_v<float>));
-  const auto power = hn::Min(hn::Max(scaled, hn::Set(tag, -60.0F)), hn::Set(tag, 60.0F));
-  const auto magic =
-      hn::Set(tag, 12582912.0F);  // adding 1.5 * 2^23 leaves the nearest integer in the low bits
-  const auto whole = hn::Add(power, magic);
-  const auto fraction = hn::Sub(power, hn::Sub(whole, magic));
-  // The minimax polynomial for 2^fraction on [-1/2, 1/2].
-  auto result = hn::MulAdd(hn::Set(tag, 0.00132647272F), fraction, hn::Set(tag, 0.00967151281F));
-  result = hn::MulAdd(result, fraction, hn::Set(tag, 0.0555073374F));
-  result = hn::MulAdd(result, fraction, hn::Set(tag, 0.240222421F));
-  result = hn::MulAdd(result, fraction, hn::Set(tag, 0.693146978F));
-  result = hn::MulAdd(result, fraction, hn::Set(tag, 1.0F));
-  return hn::BitCast(tag,
-                     hn::Add(hn::BitCast(integers, result), hn::ShiftLeft<23>(hn::BitCast(integers, whole))));
+  return two_to_the(tag, hn::Min(hn::Max(scaled, hn::Set(tag, -60.0F)), hn::Set(tag, 60.0F)));
 }
 
 /// value * sigmoid(gate).

@@ -1,252 +1,213 @@
 #include "model/kernels/gemm.h"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
-#include <cstring>
+#include <array>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "model/kernels/gemm.cpp"
 #include <hwy/foreach_target.h>  // compiles this file once for each target
-#include <hwy/highway.h>
+
+#include "model/kernels/products-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace unbraid::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Floats = hn::CappedTag<float, kPanel>;
-using Integers = hn::RebindToSigned<Floats>;
-using FloatVector = hn::Vec<Floats>;
-using IntegerVector = hn::Vec<Integers>;
-constexpr Index kLanes = hn::MaxLanes(Floats());
-
-/// A tile of 6 rows by 2 vectors keeps 12 sums, 2 weights and 1 input in AVX2's 16 registers, and needs 8
-/// loads for 12 multiply-adds.
 constexpr int kTileRows = 6;
+/// The steps in depth from one turn of the Lookahead to the next, and the lines that it then asks for.
+constexpr Index kRun = 32;
+constexpr Index kRunLines = kAvx512 ? 6 : 2;
+constexpr Index kLineBytes = 64;
 
-/// Has the compiler finish `sum` here. g++ would otherwise make all of a tile's products before it adds any,
-/// and run out of registers.
-HWY_INLINE void settle([[maybe_unused]] IntegerVector& sum) {
-#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
-  asm volatile("" : "+v"(sum.raw));
-#endif
-}
-
-/// The float product.
-struct FloatProduct {
-  using Weights = FloatVector;
-  using Sum = FloatVector;
-
-  ConstMatrixView left;
-  FloatPanels right;
-
-  Index steps() const { return left.columns; }
-  Index step_stride() const { return right.depth_stride; }
-  const float* column(Index index) const {
-    return right.data + index / kPanel * right.panel_stride + index % kPanel;
-  }
-
-  static HWY_INLINE Sum zero() { return hn::Zero(Floats()); }
-  static HWY_INLINE Weights load(const float* weights) { return hn::LoadU(Floats(), weights); }
-  static HWY_INLINE Weights broadcast(const float* row, Index step) { return hn::Set(Floats(), row[step]); }
-  static HWY_INLINE void accumulate(Weights input, Weights weights, Sum& sum) {
-    sum = hn::MulAdd(input, weights, sum);
-  }
-
-  HWY_INLINE FloatVector finish(Sum sum, Index /*row*/, Index index) const {
-    return right.bias == nullptr ? sum : hn::Add(sum, hn::LoadU(Floats(), right.bias + index));
-  }
+/// A tile's weights for one step. This and the two below are chains of members because g++ 12
+/// keeps an array of vectors in memory, at half the speed.
+template <class Vector, int kCount>
+struct Vectors {
+  Vector first;
+  Vectors<Vector, kCount - 1> rest;
 };
 
-/// The integer product. A step covers two of depth. Without VNNI its multiply and its add are separate
-/// instructions, and the product between them takes the last register.
-struct IntegerProduct {
-  using Weights = IntegerVector;  // a pair of 16-bit values in each lane
-  struct Sum {
-    IntegerVector first, second;  // x86 uses only the first
-  };
+template <class Vector>
+struct Vectors<Vector, 0> {};
 
-  BasicMatrixView<const std::int16_t> left;
-  const float* left_units;
-  IntegerPanels right;
-
-  Index steps() const { return left.columns / 2; }
-  static Index step_stride() { return 2 * kPanel; }
-  const std::int16_t* column(Index index) const {
-    return right.data + index / kPanel * kPanel * left.columns + index % kPanel * 2;
-  }
-
-  static HWY_INLINE Sum zero() { return {hn::Zero(Integers()), hn::Zero(Integers())}; }
-  static HWY_INLINE Weights broadcast(const std::int16_t* row, Index step) {
-    std::int32_t pair = 0;
-    std::memcpy(&pair, row + 2 * step, sizeof pair);
-    return hn::Set(Integers(), pair);
-  }
-
-#if HWY_TARGET == HWY_SCALAR
-  static HWY_INLINE Weights load(const std::int16_t* weights) { return broadcast(weights, 0); }
-  static HWY_INLINE void accumulate(Weights input, Weights weights, Sum& sum) {
-    sum.first.raw += static_cast<std::int16_t>(input.raw) * static_cast<std::int16_t>(weights.raw) +
-                     (input.raw >> 16) * (weights.raw >> 16);
-  }
-#else
-  using Halves = hn::Repartition<std::int16_t, Integers>;
-  static HWY_INLINE Weights load(const std::int16_t* weights) {
-    return hn::BitCast(Integers(), hn::LoadU(Halves(), weights));
-  }
-  static HWY_INLINE void accumulate(Weights input, Weights weights, Sum& sum) {
-#if HWY_TARGET == HWY_AVX3_DL  // Highway 1.0 checks for VNNI, but neither uses it nor enables its intrinsics
-    asm("vpdpwssd %2, %1, %0" : "+v"(sum.first.raw) : "v"(input.raw), "v"(weights.raw));
-#else
-    sum.first = hn::ReorderWidenMulAccumulate(Integers(), hn::BitCast(Halves(), input),
-                                              hn::BitCast(Halves(), weights), sum.first, sum.second);
-#endif
-    settle(sum.first);
-  }
-#endif
-
-  HWY_INLINE FloatVector finish(Sum sum, Index row, Index index) const {
-    const auto total = hn::ConvertTo(Floats(), hn::RearrangeToOddPlusEven(sum.first, sum.second));
-    const auto unit = hn::Mul(hn::Set(Floats(), left_units[row]), hn::LoadU(Floats(), right.units + index));
-    return hn::MulAdd(total, unit, hn::LoadU(Floats(), right.bias + index));
-  }
-};
-
-/// The sums of a tile, one or two vectors wide. It is a chain of members because g++ 12 keeps an array of
-/// vectors in memory, at half the speed.
-template <class Product, int kRows, bool kWide>
-struct Tile {
+/// The sums of one row of a tile.
+template <class Product, int kCount>
+struct RowSums {
   using Weights = typename Product::Weights;
 
-  Tile<Product, kRows - 1, kWide> above;
-  typename Product::Sum low;
-  typename Product::Sum high;
+  typename Product::Sum first;
+  RowSums<Product, kCount - 1> rest;
 
   // Written out, since g++ would not compile an implicit one for this file's target.
-  HWY_INLINE Tile() : low(Product::zero()), high(Product::zero()) {}
+  HWY_INLINE RowSums() : first(Product::zero()) {}
 
-  template <class Value>
-  HWY_INLINE void accumulate(const Value* rows, Index stride, Index step, Weights low_weights,
-                             Weights high_weights) {
-    if constexpr (kRows > 1) above.accumulate(rows, stride, step, low_weights, high_weights);
-    const Weights input = Product::broadcast(rows + (kRows - 1) * stride, step);
-    Product::accumulate(input, low_weights, low);
-    if constexpr (kWide) Product::accumulate(input, high_weights, high);
+  HWY_INLINE void accumulate(Weights input, const Vectors<Weights, kCount>& weights) {
+    Product::accumulate(input, weights.first, first);
+    if constexpr (kCount > 1) rest.accumulate(input, weights.rest);
   }
 
-  HWY_INLINE void store(const Product& product, Index top, Index column, MatrixView out) const {
-    if constexpr (kRows > 1) above.store(product, top, column, out);
-    const Index row = top + kRows - 1;
-    hn::StoreU(product.finish(low, row, column), Floats(), out[row] + column);
-    if constexpr (kWide)
-      hn::StoreU(product.finish(high, row, column + kLanes), Floats(), out[row] + column + kLanes);
+  template <Store kStore>
+  HWY_INLINE void store(const Product& product, Index row, Index column, const float* bias,
+                        float* out) const {
+    auto result = product.finish(first, row, column, hn::LoadU(Floats(), bias));
+    if constexpr (kStore == Store::add) result = hn::Add(result, hn::LoadU(Floats(), out));
+    hn::StoreU(result, Floats(), out);
+    if constexpr (kCount > 1)
+      rest.template store<kStore>(product, row, column + kLanes, bias + kLanes, out + kLanes);
   }
 };
 
-template <class Product, bool kWide>
-struct Tile<Product, 0, kWide> {};
+template <class Product>
+struct RowSums<Product, 0> {};
 
-template <int kRows, bool kWide, class Product>
-HWY_INLINE void multiply_tile(const Product& product, Index top, Index column, MatrixView out) {
-  Tile<Product, kRows, kWide> tile;
-  const auto* const rows = product.left[top];
-  const auto* weights = product.column(column);
-  const Index to_high = !kWide            ? 0
-                        : kLanes < kPanel ? product.column(kLanes) - product.column(0)
-                                          : product.column(column + kLanes) - weights;
-  const Index steps = product.steps();
-#pragma GCC unroll 4
-  for (Index step = 0; step < steps; ++step, weights += product.step_stride()) {
-    tile.accumulate(rows, product.left.stride, step, Product::load(weights),
-                    Product::load(weights + to_high));
+template <class Product, int kRows, int kVectors>
+struct Tile {
+  RowSums<Product, kVectors> first;
+  Tile<Product, kRows - 1, kVectors> rest;
+
+  HWY_INLINE Tile() : first() {}
+
+  template <class Value, class Weights>
+  HWY_INLINE void accumulate(const Value* row, Index stride, Index step, const Weights& weights) {
+    first.accumulate(Product::broadcast(row, step), weights);
+    if constexpr (kRows > 1) rest.accumulate(row + stride, stride, step, weights);
   }
-  tile.store(product, top, column, out);
+
+  template <Store kStore>
+  HWY_INLINE void store(const Product& product, Index row, Index column, const float* bias, float* out,
+                        Index stride) const {
+    first.template store<kStore>(product, row, column, bias, out);
+    if constexpr (kRows > 1)
+      rest.template store<kStore>(product, row + 1, column, bias, out + stride, stride);
+  }
+};
+
+template <class Product, int kVectors>
+struct Tile<Product, 0, kVectors> {};
+
+/// A wide tile reads four lines a step from the second-level cache, which is more than the processor asks
+/// for by itself in time.
+template <class Product, class Value, int kCount>
+HWY_INLINE void load_weights(const Value* from, Index apart,
+                             Vectors<typename Product::Weights, kCount>& weights) {
+  if constexpr (kAvx512 && Product::kPacked) __builtin_prefetch(from + 8 * kLineBytes / sizeof(Value));
+  weights.first = Product::load(from);
+  if constexpr (kCount > 1) load_weights<Product>(from + apart, apart, weights.rest);
 }
 
-/// Columns [first, last) of `rows` rows, which is at most kRows.
-template <int kRows, class Product>
-HWY_NOINLINE void multiply_strip(const Product product, Index top, Index rows, Index first, Index last,
-                                 MatrixView out) {
-  if constexpr (kRows > 1) {
-    if (rows < kRows) return multiply_strip<kRows - 1>(product, top, rows, first, last, out);
+/// Draws the next group of panels into the second-level cache, a little at a time, while this one is in use.
+struct Lookahead {
+  const char* next;
+  Index pace;  // bytes from one request to the next
+
+  HWY_INLINE void advance() {
+#pragma GCC unroll 8
+    for (Index line = 0; line < kRunLines; ++line, next += pace) __builtin_prefetch(next, 0, 2);
   }
-  Index column = first;
-  for (; column + 2 * kLanes <= last; column += 2 * kLanes)
-    multiply_tile<kRows, true>(product, top, column, out);
-  if constexpr (2 * kLanes > kPanel) {
-    if (column < last) multiply_tile<kRows, false>(product, top, column, out);
+};
+
+/// Some rows of the output, across one group of panels.
+struct Strip {
+  Index top;
+  Index rows;
+  Index first;  // column
+  Index last;
+};
+
+template <int kRows, int kVectors, class Product>
+HWY_INLINE void multiply_tile(const Product& product, Index top, Index column, MatrixView out, Store store,
+                              Lookahead& lookahead) {
+  Tile<Product, kRows, kVectors> tile;
+  const auto* const rows = product.left[top];
+  const auto* const from = product.column(column);
+  const Index apart = product.column(kLanes) - product.column(0);
+  const auto take_step = [&](Index step) HWY_ATTR __attribute__((always_inline)) {
+    Vectors<typename Product::Weights, kVectors> weights;
+    load_weights<Product>(from + step * product.step_stride(), apart, weights);
+    tile.accumulate(rows, product.left.stride, step, weights);
+  };
+  const Index steps = product.steps();
+  if constexpr (kRows >= kTileRows - 1) {
+    const Index run = Product::kPacked ? kRun : steps;
+    for (Index first = 0; first < steps; first += run) {
+      if constexpr (Product::kPacked) lookahead.advance();
+      // With a constant count g++ would either not unroll this, or mix the steps and spill sums.
+      const Index last = std::min(first + run, steps);
+#pragma GCC unroll 4
+      for (Index step = first; step < last; ++step) take_step(step);
+    }
+  } else {
+    // Lower tiles are rare or wait on their own sums, so unrolling them would only lengthen the build.
+    for (Index step = 0; step < steps; ++step) take_step(step);
+  }
+
+  static constexpr std::array<float, kVectors * kLanes> kNoBias{};
+  const float* const bias = product.right.bias != nullptr ? product.right.bias + column : kNoBias.data();
+  if (store == Store::add) {
+    tile.template store<Store::add>(product, top, column, bias, out[top] + column, out.stride);
+  } else {
+    tile.template store<Store::replace>(product, top, column, bias, out[top] + column, out.stride);
+  }
+}
+
+/// `strip` has at most kRows rows.
+template <int kRows, int kVectors, class Product>
+HWY_NOINLINE void multiply_strip(const Product& shared_product, Strip strip, MatrixView out, Store store,
+                                 Lookahead& shared_lookahead) {
+  if constexpr (kRows > 1 && kVectors == Product::kVectors) {
+    if (strip.rows < kRows)
+      return multiply_strip<kRows - 1, kVectors>(shared_product, strip, out, store, shared_lookahead);
+  }
+  // Copies, which the compiler knows that no store changes.
+  const Product product = shared_product;
+  Lookahead lookahead = shared_lookahead;
+  for (; strip.first + kVectors * kLanes <= strip.last; strip.first += kVectors * kLanes)
+    multiply_tile<kRows, kVectors>(product, strip.top, strip.first, out, store, lookahead);
+  shared_lookahead = lookahead;
+  if constexpr (kVectors * kLanes > kPanel) {
+    if (strip.first < strip.last)
+      multiply_strip<kRows, kVectors - 1>(shared_product, strip, out, store, shared_lookahead);
   }
 }
 
 /// A strip of rows stays in the first-level cache while a group of panels streams past from the second.
 template <class Product>
-void multiply(const Product& product, MatrixView out) {
+void multiply(const Product& product, MatrixView out, Store store) {
+  if (out.rows == 0 || out.columns == 0) return;
   constexpr Index kGroupBytes = 128 << 10;
-  const Index group = 2 * kPanel * std::max<Index>(1, kGroupBytes / (2 * kPanel * 4 * product.steps()));
+  constexpr Index kTileColumns = Product::kVectors * kLanes;
+  constexpr Index kLeastGroup = std::max(2 * kPanel, kTileColumns);
+  const Index group = kLeastGroup * std::max<Index>(1, kGroupBytes / (kLeastGroup * 4 * product.steps()));
   // Strips of nearly equal height: a last one of 1 to 3 rows would wait on its own sums.
   const Index strips = ceil_div(out.rows, kTileRows);
+  const Index least_rows = out.rows / strips;
+  const Index taller_strips = out.rows % strips;
+  const Index pace = std::min(kLineBytes, ceil_div(4 * kTileColumns * kRun, kRunLines * strips));
   for (Index first = 0; first < out.columns; first += group) {
+    const Index last = std::min(first + group, out.columns);
+    Lookahead lookahead{reinterpret_cast<const char*>(product.column(last)), pace};
     for (Index strip = 0, top = 0; strip < strips; ++strip) {
-      const Index rows = out.rows / strips + (strip < out.rows % strips ? 1 : 0);
-      multiply_strip<kTileRows>(product, top, rows, first, std::min(first + group, out.columns), out);
+      const Index rows = least_rows + (strip < taller_strips ? 1 : 0);
+      multiply_strip<kTileRows, Product::kVectors>(product, {top, rows, first, last}, out, store, lookahead);
       top += rows;
     }
   }
 }
 
-void multiply_floats_simd(ConstMatrixView left, const FloatPanels& right, MatrixView out) {
-  multiply(FloatProduct{left, right}, out);
+void multiply_floats_simd(ConstMatrixView left, const FloatPanels& right, MatrixView out, Store store) {
+  if (right.panel_stride == kPanel) return multiply(FloatProduct<false>{left, right}, out, store);
+  assert(right.depth_stride == kPanel);
+  multiply(FloatProduct<true>{left, right}, out, store);
 }
 
-void multiply_integers_simd(const IntegerRows& left, const IntegerPanels& right, MatrixView out) {
-  multiply(IntegerProduct{left.values, left.units, right}, out);
+void multiply_integers_simd(const IntegerRows& left, const IntegerPanels& right, MatrixView out,
+                            Store store) {
+  multiply(IntegerProduct{left.values, left.units, right}, out, store);
 }
 
-HWY_INLINE float sum_of_squares(const float* row, Index count) {
-  auto even = hn::Zero(Floats());
-  auto odd = hn::Zero(Floats());
-  Index index = 0;
-  for (; index + 2 * kLanes <= count; index += 2 * kLanes) {
-    const auto first = hn::LoadU(Floats(), row + index);
-    const auto second = hn::LoadU(Floats(), row + index + kLanes);
-    even = hn::MulAdd(first, first, even);
-    odd = hn::MulAdd(second, second, odd);
-  }
-  float sum = hn::GetLane(hn::SumOfLanes(Floats(), hn::Add(even, odd)));
-  for (; index < count; ++index) sum += row[index] * row[index];
-  return sum;
-}
-
-HWY_INLINE float power_of_two(int exponent) {
-  return std::bit_cast<float>((exponent + 127) << 23);
-}
-
-void quantise_simd(ConstMatrixView in, const IntegerRows& out) {
-  const hn::Rebind<std::int16_t, Integers> shorts;
-  for (Index row = 0; row < in.rows; ++row) {
-    // The squares are in [2^e, 2^(e + 1)), so the length is under 2^(floor(e / 2) + 1). They are first raised
-    // a little, so that no value can round up to 2^15.
-    const int exponent =
-        (std::bit_cast<std::int32_t>(sum_of_squares(in[row], in.columns) * 1.001F) >> 23 & 0xff) - 127;
-    out.units[row] = power_of_two((exponent >> 1) - 14);
-  }
-  for (Index row = 0; row < in.rows; ++row) {
-    const float scale = 1 / out.units[row];
-    const float* const from = in[row];
-    std::int16_t* const to = out.values[row];
-    Index index = 0;
-    for (; index + kLanes <= in.columns; index += kLanes) {
-      // Adding 1.5 * 2^23 leaves the nearest integer in the low bits.
-      const auto magic = hn::Set(Floats(), 12582912.0F);
-      const auto biased = hn::MulAdd(hn::LoadU(Floats(), from + index), hn::Set(Floats(), scale), magic);
-      const auto rounded = hn::Sub(hn::BitCast(Integers(), biased), hn::BitCast(Integers(), magic));
-      hn::StoreU(hn::DemoteTo(shorts, rounded), shorts, to + index);
-    }
-    for (; index < in.columns; ++index)
-      to[index] = static_cast<std::int16_t>(std::lrint(from[index] * scale));
-    if (index < out.values.columns) to[index] = 0;
-  }
+/// Without VNNI, AVX-512 shares two ports between the multiply and the add. AVX2 has a third for the add.
+bool integers_multiply_faster_simd() {
+  return HWY_TARGET != HWY_AVX3;
 }
 
 }  // namespace
@@ -258,21 +219,20 @@ namespace unbraid {
 
 HWY_EXPORT(multiply_floats_simd);
 HWY_EXPORT(multiply_integers_simd);
-HWY_EXPORT(quantise_simd);
+HWY_EXPORT(integers_multiply_faster_simd);
 
-void multiply_floats(ConstMatrixView left, const FloatPanels& right, MatrixView out) {
+void multiply_floats(ConstMatrixView left, const FloatPanels& right, MatrixView out, Store store) {
   assert(left.rows == out.rows && out.columns % kPanel == 0);
-  HWY_DYNAMIC_DISPATCH(multiply_floats_simd)(left, right, out);
+  HWY_DYNAMIC_DISPATCH(multiply_floats_simd)(left, right, out, store);
 }
 
-void multiply_integers(const IntegerRows& left, const IntegerPanels& right, MatrixView out) {
+void multiply_integers(const IntegerRows& left, const IntegerPanels& right, MatrixView out, Store store) {
   assert(left.values.rows == out.rows && out.columns % kPanel == 0);
-  HWY_DYNAMIC_DISPATCH(multiply_integers_simd)(left, right, out);
+  HWY_DYNAMIC_DISPATCH(multiply_integers_simd)(left, right, out, store);
 }
 
-void quantise(ConstMatrixView in, const IntegerRows& out) {
-  assert(out.values.columns == round_up(in.columns, 2));
-  HWY_DYNAMIC_DISPATCH(quantise_simd)(in, out);
+bool integers_multiply_faster() {
+  return HWY_DYNAMIC_DISPATCH(integers_multiply_faster_simd)();
 }
 
 }  // namespace unbraid

@@ -12,7 +12,7 @@ namespace unbraid {
 /// The right-hand matrix is read in panels of this many columns: one cache line for each step in depth.
 constexpr Index kPanel = 16;
 
-/// A right-hand matrix of floats. Its last panel is read whole.
+/// A right-hand matrix of floats. One of its two strides is kPanel, and its last panel is read whole.
 struct FloatPanels {
   const float* data;
   Index depth_stride;  // from one step in depth to the next
@@ -23,8 +23,12 @@ struct FloatPanels {
   static FloatPanels of(ConstMatrixView matrix) { return {matrix.data, matrix.stride, kPanel, nullptr}; }
 };
 
-/// out = left * right + bias. `out.columns` is a multiple of kPanel.
-void multiply_floats(ConstMatrixView left, const FloatPanels& right, MatrixView out);
+/// Whether a product replaces what its output holds, or is added to it.
+enum class Store { replace, add };
+
+/// Stores left * right + bias. `out.columns` is a multiple of kPanel.
+void multiply_floats(ConstMatrixView left, const FloatPanels& right, MatrixView out,
+                     Store store = Store::replace);
 
 /// Rows of 16-bit integers, with an even number of columns. Row `r` stands for `values[r] * units[r]`.
 struct IntegerRows {
@@ -36,7 +40,7 @@ struct IntegerRows {
 struct IntegerPanels {
   const std::int16_t* data;
   const float* units;  // for each column
-  const float* bias;   // for each column
+  const float* bias;   // for each column, or null
 };
 
 /// Scales each row to a Euclidean length between 2^14 and 2^15, and rounds it. By Cauchy and Schwarz no dot
@@ -44,7 +48,15 @@ struct IntegerPanels {
 /// integers pass through exactly. If `in.columns` is odd, `out` has one more column, of zeros.
 void quantise(ConstMatrixView in, const IntegerRows& out);
 
-/// out = left * right + bias, summed in 32 bits. `out.columns` is a multiple of kPanel.
-void multiply_integers(const IntegerRows& left, const IntegerPanels& right, MatrixView out);
+/// The same for each column of a right-hand matrix, whose width is a multiple of kPanel. It writes the `data`
+/// and the `units` of IntegerPanels.
+void quantise_columns(ConstMatrixView in, std::int16_t* data, float* units);
+
+/// Stores left * right + bias, summed in 32 bits. `out.columns` is a multiple of kPanel.
+void multiply_integers(const IntegerRows& left, const IntegerPanels& right, MatrixView out,
+                       Store store = Store::replace);
+
+/// False where an integer multiply-add takes as long as a float one, so that integers save only memory.
+bool integers_multiply_faster();
 
 }  // namespace unbraid

@@ -15,6 +15,26 @@ namespace unbraid::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// 1.5 * 2^23. Adding it to a small float leaves the nearest integer in the low bits.
+constexpr float kRoundingBias = 12582912.0F;
+
+/// 2^power, to 2e-7, for a power within ±125.
+template <class Tag, class Vector>
+HWY_INLINE Vector two_to_the(Tag tag, Vector power) {
+  const hn::RebindToSigned<Tag> integers;
+  const auto magic = hn::Set(tag, kRoundingBias);
+  const auto whole = hn::Add(power, magic);
+  const auto fraction = hn::Sub(power, hn::Sub(whole, magic));
+  // The minimax polynomial for 2^fraction on [-1/2, 1/2].
+  auto result = hn::MulAdd(hn::Set(tag, 0.00132647272F), fraction, hn::Set(tag, 0.00967151281F));
+  result = hn::MulAdd(result, fraction, hn::Set(tag, 0.0555073374F));
+  result = hn::MulAdd(result, fraction, hn::Set(tag, 0.240222421F));
+  result = hn::MulAdd(result, fraction, hn::Set(tag, 0.693146978F));
+  result = hn::MulAdd(result, fraction, hn::Set(tag, 1.0F));
+  return hn::BitCast(tag,
+                     hn::Add(hn::BitCast(integers, result), hn::ShiftLeft<23>(hn::BitCast(integers, whole))));
+}
+
 template <class Tag, class Body>
 HWY_INLINE void for_each_vector_of(Tag tag, Index rows, Index columns, const Body body) {
   for (Index row = 0; row < rows; ++row) {

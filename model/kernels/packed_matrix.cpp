@@ -1,6 +1,9 @@
 #include "model/kernels/packed_matrix.h"
 
 #include <algorithm>
+#include <cstring>
+
+#include "model/kernels/rows.h"
 
 namespace unbraid {
 
@@ -9,9 +12,10 @@ PackedMatrix::PackedMatrix(ConstMatrixView weights, std::span<const float> bias,
   std::ranges::copy(bias, bias_.begin());
   if (precision == Precision::exact) {
     floats_.resize(columns() / kPanel * depth_);
-    for (Index output = 0; output < weights.rows; ++output) {
-      for (Index k = 0; k < depth_; ++k)
-        floats_[output / kPanel * depth_ + k].values[output % kPanel] = weights[output][k];
+    for (Index first = 0; first < weights.rows; first += kPanel) {
+      const Index count = std::min(kPanel, weights.rows - first);
+      transpose_rows(weights.row_range(first, count),
+                     {floats_[first / kPanel * depth_].values, depth_, count, kPanel});
     }
     return;
   }
@@ -21,9 +25,9 @@ PackedMatrix::PackedMatrix(ConstMatrixView weights, std::span<const float> bias,
   std::vector<std::int16_t> row(2 * pairs);
   for (Index output = 0; output < weights.rows; ++output) {
     quantise(weights.row_range(output, 1), {{row.data(), 1, 2 * pairs, 0}, &units_[output]});
-    for (Index k = 0; k < depth_; ++k) {
-      integers_[output / kPanel * pairs + k / 2].values[output % kPanel * 2 + k % 2] = row[k];
-    }
+    Line<std::int16_t>* const panel = &integers_[output / kPanel * pairs];
+    for (Index pair = 0; pair < pairs; ++pair)
+      std::memcpy(&panel[pair].values[output % kPanel * 2], &row[2 * pair], 2 * sizeof(std::int16_t));
   }
 }
 
@@ -44,16 +48,18 @@ void PackedMatrix::Input::set(ConstMatrixView rows) {
   quantise(rows, integers_);
 }
 
-void PackedMatrix::Input::multiply(Index first_column, MatrixView out) const {
+void PackedMatrix::Input::multiply(Index first_column, MatrixView out, Store store) const {
   const Index panel = first_column / kPanel;
   const float* const bias = &matrix_.bias_[first_column];
   if (matrix_.integers_.empty()) {
     const Index depth = matrix_.depth_;
-    multiply_floats(floats_, {matrix_.floats_[panel * depth].values, kPanel, kPanel * depth, bias}, out);
+    multiply_floats(floats_, {matrix_.floats_[panel * depth].values, kPanel, kPanel * depth, bias}, out,
+                    store);
   } else {
     const Index pairs = integers_.values.columns / 2;
     multiply_integers(integers_,
-                      {matrix_.integers_[panel * pairs].values, &matrix_.units_[first_column], bias}, out);
+                      {matrix_.integers_[panel * pairs].values, &matrix_.units_[first_column], bias}, out,
+                      store);
   }
 }
 

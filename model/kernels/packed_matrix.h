@@ -28,7 +28,7 @@ class PackedMatrix {
     void set(ConstMatrixView rows);
 
     /// Gives `out.columns` outputs from `first_column` on. Both are multiples of kPanel.
-    void multiply(Index first_column, MatrixView out) const;
+    void multiply(Index first_column, MatrixView out, Store store = Store::replace) const;
 
    private:
     const PackedMatrix& matrix_;

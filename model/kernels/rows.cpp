@@ -19,6 +19,33 @@ void copy_rows_simd(ConstMatrixView in, MatrixView out) {
   });
 }
 
+void transpose_rows_simd(ConstMatrixView in, MatrixView out) {
+  Index rows = 0;  // that are done in blocks of four by four
+  Index columns = 0;
+#if HWY_TARGET != HWY_SCALAR
+  const hn::Full128<float> tag;
+  rows = in.rows / 4 * 4;
+  columns = in.columns / 4 * 4;
+  for (Index row = 0; row < rows; row += 4) {
+    for (Index column = 0; column < columns; column += 4) {
+      const auto load = [&](Index y) HWY_ATTR { return hn::LoadU(tag, in[row + y] + column); };
+      const auto low_even = hn::InterleaveLower(tag, load(0), load(2));
+      const auto low_odd = hn::InterleaveLower(tag, load(1), load(3));
+      const auto high_even = hn::InterleaveUpper(tag, load(0), load(2));
+      const auto high_odd = hn::InterleaveUpper(tag, load(1), load(3));
+      hn::StoreU(hn::InterleaveLower(tag, low_even, low_odd), tag, out[column] + row);
+      hn::StoreU(hn::InterleaveUpper(tag, low_even, low_odd), tag, out[column + 1] + row);
+      hn::StoreU(hn::InterleaveLower(tag, high_even, high_odd), tag, out[column + 2] + row);
+      hn::StoreU(hn::InterleaveUpper(tag, high_even, high_odd), tag, out[column + 3] + row);
+    }
+  }
+#endif
+  for (Index row = 0; row < in.rows; ++row) {
+    for (Index column = row < rows ? columns : 0; column < in.columns; ++column)
+      out[column][row] = in[row][column];
+  }
+}
+
 void transform_rows_simd(ConstMatrixView in, Affine affine, MatrixView out) {
   for_each_vector(out.rows, out.columns, [=](auto tag, Index row, Index column) HWY_ATTR {
     const auto scale = hn::LoadU(tag, affine.scale + column);
@@ -59,6 +86,43 @@ HWY_INLINE void standardise_rows_as(Tag tag, ConstMatrixView in, MatrixView out)
 void standardise_rows_simd(ConstMatrixView in, MatrixView out) {
   if (in.columns % 8 == 0) return standardise_rows_as(hn::CappedTag<float, 8>(), in, out);
   standardise_rows_as(hn::CappedTag<float, 1>(), in, out);
+}
+
+template <class Tag>
+HWY_INLINE void normalise_rows_as(Tag tag, ConstMatrixView in, const float* gains, MatrixView out) {
+  const Index lanes = hn::MaxLanes(tag);
+  for (Index row = 0; row < in.rows; ++row) {
+    auto squares = hn::Zero(tag);
+    for (Index column = 0; column < in.columns; column += lanes) {
+      const auto value = hn::LoadU(tag, in[row] + column);
+      squares = hn::MulAdd(value, value, squares);
+    }
+    const float length = std::sqrt(hn::GetLane(hn::SumOfLanes(tag, squares)));
+    const auto scale = hn::Set(tag, 1 / std::max(length, 1e-12F));
+    for (Index column = 0; column < in.columns; column += lanes) {
+      auto value = hn::Mul(hn::LoadU(tag, in[row] + column), scale);
+      if (gains != nullptr) value = hn::Mul(value, hn::LoadU(tag, gains + column));
+      hn::StoreU(value, tag, out[row] + column);
+    }
+  }
+}
+
+void normalise_rows_simd(ConstMatrixView in, const float* gains, MatrixView out) {
+  if (in.columns % 16 == 0) return normalise_rows_as(hn::CappedTag<float, 16>(), in, gains, out);
+  if (in.columns % 4 == 0) return normalise_rows_as(hn::CappedTag<float, 4>(), in, gains, out);
+  normalise_rows_as(hn::CappedTag<float, 1>(), in, gains, out);
+}
+
+void rotate_rows_simd(ConstMatrixView cosines, ConstMatrixView sines, MatrixView points) {
+  const Index half = points.columns / 2;
+  for_each_vector(points.rows, half, [=](auto tag, Index row, Index column) HWY_ATTR {
+    const auto cosine = hn::LoadU(tag, cosines[row] + column);
+    const auto sine = hn::LoadU(tag, sines[row] + column);
+    const auto x = hn::LoadU(tag, points[row] + column);
+    const auto y = hn::LoadU(tag, points[row] + half + column);
+    hn::StoreU(hn::NegMulAdd(y, sine, hn::Mul(x, cosine)), tag, points[row] + column);
+    hn::StoreU(hn::MulAdd(x, sine, hn::Mul(y, cosine)), tag, points[row] + half + column);
+  });
 }
 
 /// A float sum over millions of values keeps only three digits, so each short run goes into a double.
@@ -102,9 +166,12 @@ HWY_AFTER_NAMESPACE();
 namespace unbraid {
 
 HWY_EXPORT(copy_rows_simd);
+HWY_EXPORT(transpose_rows_simd);
 HWY_EXPORT(transform_rows_simd);
 HWY_EXPORT(accumulate_rows_simd);
 HWY_EXPORT(standardise_rows_simd);
+HWY_EXPORT(normalise_rows_simd);
+HWY_EXPORT(rotate_rows_simd);
 HWY_EXPORT(moments_of_simd);
 
 void copy_rows(ConstMatrixView in, MatrixView out) {
@@ -113,6 +180,11 @@ void copy_rows(ConstMatrixView in, MatrixView out) {
 
 void zero_rows(MatrixView out) {
   for (Index row = 0; row < out.rows; ++row) std::fill_n(out[row], out.columns, 0.0F);
+}
+
+void transpose_rows(ConstMatrixView in, MatrixView out) {
+  assert(out.rows == in.columns && out.columns == in.rows);
+  HWY_DYNAMIC_DISPATCH(transpose_rows_simd)(in, out);
 }
 
 void transform_rows(ConstMatrixView in, Affine affine, MatrixView out) {
@@ -125,6 +197,15 @@ void accumulate_rows(ConstMatrixView in, const float* weights, MatrixView out) {
 
 void standardise_rows(ConstMatrixView in, MatrixView out) {
   HWY_DYNAMIC_DISPATCH(standardise_rows_simd)(in, out);
+}
+
+void normalise_rows(ConstMatrixView in, const float* gains, MatrixView out) {
+  HWY_DYNAMIC_DISPATCH(normalise_rows_simd)(in, gains, out);
+}
+
+void rotate_rows(ConstMatrixView cosines, ConstMatrixView sines, MatrixView points) {
+  assert(cosines.rows == points.rows && 2 * cosines.columns == points.columns);
+  HWY_DYNAMIC_DISPATCH(rotate_rows_simd)(cosines, sines, points);
 }
 
 Moments moments_of(ConstMatrixView in) {

@@ -38,4 +38,20 @@ TEST(Stft, OverlapAddUndoesAnalysisToTheLastSample) {
   }
 }
 
+TEST(Stft, OverlapAddUndoesAnalysisWithAHopThatDoesNotDivideTheWindow) {
+  ThreadPool pool(3);
+  const std::vector<float> signal = test::random_values(3001, 1);
+  for (const Index hop : {23, 55, 100}) {
+    const Stft stft(std::vector(256, 1.0F), hop, 128);
+    std::vector<float> result(signal.size());
+    const Index columns = std::ssize(signal) / hop + 1;
+    stft.for_each_column(columns, {&pool}, [&](Index t, int) {
+      RealFft fft(256);
+      stft.analyse(signal, t, Edge::reflect, fft);
+      stft.overlap_add(fft, t, columns, result);
+    });
+    EXPECT_GT(test::agreement_db(signal, result), 110) << hop;
+  }
+}
+
 }  // namespace unbraid

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "model/kernels/linear.h"
 #include "model/kernels/simd_targets.h"
 #include "tests/model/kernels/twins.h"
 #include "tests/support/signals.h"
@@ -39,7 +40,7 @@ struct Product {
 TEST(Gemm, AgreesWithItsTwinForEveryRemainder) {
   for_each_simd_target([](const std::string& target) {
     for (Index rows = 1; rows <= 13; ++rows) {
-      for (const auto& [depth, outputs] : {std::pair{1, 5}, {7, 16}, {33, 47}, {600, 130}}) {
+      for (const auto& [depth, outputs] : {std::pair{1, 5}, {7, 16}, {33, 47}, {18, 96}, {600, 130}}) {
         const Product product{rows, depth, outputs};
         SCOPED_TRACE(testing::Message() << target << ": " << rows << " x " << depth << " x " << outputs);
         EXPECT_GT(test::agreement_db(product.expected(), product.actual(Precision::exact)), 115);
@@ -47,6 +48,37 @@ TEST(Gemm, AgreesWithItsTwinForEveryRemainder) {
       }
     }
   });
+}
+
+TEST(Linear, ActivatesOrAddsWhetherOrNotItsOutputsFillPanels) {
+  for (const Index outputs : {6, 32, 208}) {
+    const Product product{13, 70, outputs};
+    const std::vector<float> sums = product.expected();
+    const std::vector<float> residual = test::random_values(std::ssize(sums), 4);
+    std::vector<float> activated, gated, added;
+    for (Index index = 0; index < std::ssize(sums); ++index) {
+      activated.push_back(twin::activate(Activation::gelu, sums[index], 0));
+      added.push_back(sums[index] + residual[index]);
+      if (index % outputs < outputs / 2)
+        gated.push_back(twin::activate(Activation::glu, sums[index], sums[index + outputs / 2]));
+    }
+    for_each_simd_target([&](const std::string& target) {
+      for (const auto& [precision, bound] : {std::pair{Precision::exact, 115}, {Precision::fast, 60}}) {
+        SCOPED_TRACE(testing::Message() << target << ", " << name_of(precision) << ": " << outputs);
+        Workspace workspace;
+        const Linear layer(product.weight_view(), product.bias, precision);
+        std::vector<float> out = residual;
+        layer.add_to(product.left_view(), {out.data(), 13, outputs, outputs}, workspace);
+        EXPECT_GT(test::agreement_db(added, out), bound);
+        layer.apply(product.left_view(), Activation::gelu, {out.data(), 13, outputs, outputs}, workspace);
+        EXPECT_GT(test::agreement_db(activated, out), bound);
+        out.resize(gated.size());
+        layer.apply(product.left_view(), Activation::glu, {out.data(), 13, outputs / 2, outputs / 2},
+                    workspace);
+        EXPECT_GT(test::agreement_db(gated, out), bound);
+      }
+    });
+  }
 }
 
 TEST(Gemm, AnOutlierDrownsNoOtherRowOrChannel) {

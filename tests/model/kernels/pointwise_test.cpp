@@ -44,6 +44,43 @@ TEST(GroupNorm, KeepsItsDigitsOverMillionsOfValues) {
   });
 }
 
+TEST(Rows, AreTransposedNormalisedAndRotatedAtEveryWidth) {
+  constexpr Index kRows = 7;
+  for (const Index width : {2, 12, 64}) {
+    std::vector<float> in = test::random_values(kRows * width, 1);
+    std::fill_n(in.begin(), width, 0.0F);
+    const std::vector<float> gains = test::random_values(width, 2);
+    const std::vector<float> turns = test::random_values(kRows * width, 3);  // cosines, then sines
+    const ConstMatrixView rows{in.data(), kRows, width, width};
+    const ConstMatrixView turn_rows{turns.data(), kRows, width, width};
+    const Index half = width / 2;
+    std::vector<float> transposed(in.size()), normalised(in.size()), rotated(in.size());
+    for (Index row = 0; row < kRows; ++row) {
+      const double length = std::max(std::sqrt(moments_of(rows.row_range(row, 1)).squares), 1e-12);
+      for (Index column = 0; column < width; ++column) {
+        transposed[column * kRows + row] = rows[row][column];
+        normalised[row * width + column] = rows[row][column] / length * gains[column];
+        const Index x = column % half;
+        const Complex point =
+            Complex(rows[row][x], rows[row][half + x]) * Complex(turn_rows[row][x], turn_rows[row][half + x]);
+        rotated[row * width + column] = column < half ? point.real() : point.imag();
+      }
+    }
+    for_each_simd_target([&](const std::string& target) {
+      SCOPED_TRACE(testing::Message() << target << ": " << width);
+      std::vector<float> out(in.size());
+      transpose_rows(rows, {out.data(), width, kRows, kRows});
+      EXPECT_EQ(out, transposed);
+      normalise_rows(rows, gains.data(), {out.data(), kRows, width, width});
+      EXPECT_GT(test::agreement_db(normalised, out), 125);
+      out = in;
+      rotate_rows(turn_rows.column_range(0, half), turn_rows.column_range(half, half),
+                  {out.data(), kRows, width, width});
+      EXPECT_GT(test::agreement_db(rotated, out), 125);
+    });
+  }
+}
+
 TEST(LayerNorm, AgreesWithItsTwin) {
   const std::vector<float> values = test::random_values(19 * 3 * 27, 1);
   for_each_simd_target([&](const std::string& target) {

@@ -110,6 +110,25 @@ std::vector<float> lstm(ConstTensorView in, const LstmWeights& weights, bool rev
   return result;
 }
 
+std::vector<float> attend(const AttentionInput& in) {
+  std::vector<float> result;
+  const Index width = in.queries.channels / in.heads;
+  for (Index sequence = 0; sequence < in.queries.height; ++sequence) {
+    for (Index query = 0; query < in.queries.width; ++query) {
+      for (Index first = 0; first < in.queries.channels; first += width) {
+        const Vector scores = times(in.keys.row(sequence).column_range(first, width),
+                                    vector_at(in.queries.at(sequence, query) + first, width));
+        const Vector weights = ((scores - scores.maxCoeff()) / std::sqrt(width)).exp();
+        Vector sum = Vector::Zero(width);
+        for (Index key = 0; key < in.keys.width; ++key)
+          sum += weights[key] * vector_at(in.values.at(sequence, key) + first, width);
+        append(result, sum / weights.sum());
+      }
+    }
+  }
+  return result;
+}
+
 std::vector<float> standardise(std::span<const float> values, Index count) {
   std::vector<float> result;
   for (Index first = 0; first < std::ssize(values); first += count) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/kernels/attention.h"
 #include "model/kernels/convolution.h"
 #include "model/kernels/lstm.h"
 
@@ -21,6 +22,8 @@ std::vector<float> convolve_transposed(ConstTensorView in, const Filter& filter,
 
 /// [sequences, steps, inputs] to [sequences, steps, units].
 std::vector<float> lstm(ConstTensorView in, const LstmWeights& weights, bool reverse);
+
+std::vector<float> attend(const AttentionInput& in);
 
 /// Gives each run of `count` values a mean of 0 and a deviation of 1.
 std::vector<float> standardise(std::span<const float> values, Index count);
