@@ -1,15 +1,24 @@
 unbraid_library(import
   SOURCES
     checkpoint.cpp
+    demucs_metadata.cpp
     download.cpp
     import_model.cpp
+    importers.cpp
     mil.cpp
+    msst.cpp
     obtain.cpp
     pickle.cpp
     scnet_bundle.cpp
     scnet_yaml.cpp
     sha256.cpp
     style_weights.cpp
+    weight_file.cpp
     weight_format.cpp
-  PUBLIC unbraid::store
-  PRIVATE unbraid::scnet CURL::libcurl Eigen3::Eigen OpenSSL::Crypto PkgConfig::libzip yaml-cpp)
+    yaml.cpp
+    zip_archive.cpp
+  PUBLIC unbraid::store yaml-cpp
+  PRIVATE
+    unbraid::masknet
+    unbraid::scnet
+    CURL::libcurl Eigen3::Eigen OpenSSL::Crypto PkgConfig::libzip)

@@ -1,13 +1,14 @@
 #include "model/import/checkpoint.h"
 
-#include <zip.h>
-
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
+#include "model/import/demucs_metadata.h"
 #include "model/import/pickle.h"
+#include "model/import/zip_archive.h"
 
 namespace unbraid {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 constexpr int kMaxDictionaryDepth = 16;
 constexpr std::size_t kMaxNameBytes = 1000;
 constexpr std::size_t kMaxTensors = 50'000;
+constexpr Index kMaxBytesUnpacked = kMaxModelValues * 4;
 
 const PickleValue& item(const PickleValue& value, std::size_t index) {
   if (index >= value.items.size()) throw Error("its pickle describes a tensor in an unknown way");
@@ -88,57 +90,75 @@ Index reach_of(const TensorRecord& record) {
   return reach;
 }
 
-class ZipArchive {
- public:
-  explicit ZipArchive(const std::filesystem::path& path)
-      : zip_(zip_open(path.c_str(), ZIP_RDONLY, nullptr), zip_discard) {
-    if (!zip_) throw Error("the checkpoint is cut off or damaged: its zip directory cannot be read");
-  }
-
-  /// With its last slash. It has the name that the checkpoint was first saved under.
-  std::string folder() const {
-    for (zip_int64_t index = 0; index < zip_get_num_entries(zip_.get(), 0); ++index) {
-      const char* const name = zip_get_name(zip_.get(), index, 0);
-      std::filesystem::path entry = name != nullptr ? name : "";
-      if (entry.filename() == "data.pkl") return entry.remove_filename();
+/// The bytes that `record` views in `storage`, in row-major order.
+std::string gather_bytes(const TensorRecord& record, std::string_view storage) {
+  const Index size = bytes_of(record.type);
+  const Index reach = reach_of(record);
+  const Index count = value_count(record.shape);
+  // A tensor that repeats its values could make a small file fill the memory, and weights never do.
+  if (std::max(reach, count) * size > std::ssize(storage)) throw Error("a tensor lies outside its storage");
+  std::string bytes;
+  bytes.reserve(count * size);
+  const bool runs = !record.shape.empty() && count > 0 && record.strides.back() == 1;
+  const Index run = runs ? record.shape.back() : 1;
+  for (Index first = 0; first < count; first += run) {
+    Index offset = record.offset;
+    for (Index axis = std::ssize(record.shape) - 1, rest = first; axis >= 0; rest /= record.shape[axis--]) {
+      offset += rest % record.shape[axis] * record.strides[axis];
     }
-    throw Error("is a zip file, but not a PyTorch checkpoint: it has no data.pkl");
+    bytes += storage.substr(offset * size, run * size);
   }
+  return bytes;
+}
 
-  std::string read(const std::string& name, Index max_bytes) const {
-    zip_stat_t status;
-    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen(zip_.get(), name.c_str(), 0),
-                                                                  zip_fclose);
-    if (!file || zip_stat(zip_.get(), name.c_str(), 0, &status) != 0)
-      throw Error(concat("its part ", printable(name), " is missing"));
-    if (status.size > static_cast<zip_uint64_t>(max_bytes)) {
-      throw Error(concat("its part ", printable(name), " is past the limit of ", max_bytes, " bytes"));
-    }
-    // In pieces, since the size may be a lie. The checksum is tested by the read that meets the end.
-    constexpr Index kPiece = 1 << 20;
-    std::string bytes;
-    for (zip_int64_t count = 1; count > 0;) {
-      const Index done = std::ssize(bytes);
-      bytes.resize(std::min(done + kPiece, static_cast<Index>(status.size) + 1));
-      count = zip_fread(file.get(), &bytes[done], bytes.size() - done);
-      if (count < 0)
-        throw Error(concat("its part ", printable(name), " is damaged: ", zip_file_strerror(file.get())));
-      bytes.resize(done + count);
-    }
-    return bytes;
+TensorRecords tensors_of(const Pickle& pickle) {
+  TensorRecords records;
+  Index budget = kMaxPickleSteps;
+  collect_tensors(pickle.root(), "", 1, budget, records);
+  return records;
+}
+
+/// With its last slash. It has the name that the checkpoint was first saved under.
+std::string folder_in(const ZipArchive& archive) {
+  for (const std::string& name : archive.names()) {
+    const std::size_t start = name.rfind('/') + 1;
+    if (name.substr(start) == "data.pkl") return name.substr(0, start);
   }
+  throw Error("is a zip file, but not a PyTorch checkpoint: it has no data.pkl");
+}
 
- private:
-  std::unique_ptr<zip_t, decltype(&zip_discard)> zip_;
-};
+/// Each tensor will read only the stretch of its storage that it views.
+NamedTensors leave_in_archive(const TensorRecords& records, const std::shared_ptr<const ZipArchive>& archive,
+                              const std::string& folder) {
+  NamedTensors tensors;
+  std::set<std::string_view> storages;
+  Index values = 0;
+  Index unpacked = 0;  // bytes, to read every tensor once
+  for (const auto& [name, record] : records) {
+    values += value_count(record.shape);
+    check_model_size(values);
+    const ZipArchive::Part part = archive->find(concat(folder, "data/", record.storage), kMaxBytesUnpacked);
+    const Index end = reach_of(record) * bytes_of(record.type);
+    const Index start = end > 0 ? record.offset * bytes_of(record.type) : 0;
+    if (end > part.bytes) throw Error("a tensor lies outside its storage");
+    const bool first_use = storages.insert(record.storage).second;
+    unpacked += first_use || part.compressed ? part.bytes : end - start;
+    if (unpacked > 2 * kMaxBytesUnpacked)
+      throw Error(concat("its tensors are past the limit of ", 2 * kMaxBytesUnpacked, " bytes"));
+    TensorRecord view = record;
+    view.offset = 0;
+    tensors[name] = {
+        .shape = record.shape,
+        .read_bytes = [=] { return gather_bytes(view, archive->read(part, start, end - start)); },
+        .type = record.type};
+  }
+  return tensors;
+}
 
 }  // namespace
 
 TensorRecords list_tensors(std::string_view pickle) {
-  TensorRecords records;
-  Index budget = kMaxPickleSteps;
-  collect_tensors(Pickle(pickle).root(), "", 1, budget, records);
-  return records;
+  return tensors_of(Pickle(pickle));
 }
 
 TensorRecords records_under(const TensorRecords& records, std::string_view prefix) {
@@ -156,45 +176,20 @@ std::string_view without_wrappers(std::string_view name) {
 }
 
 StoredTensor gather_tensor(const TensorRecord& record, std::string_view storage) {
-  const Index size = bytes_of(record.type);
-  const Index reach = reach_of(record);
-  const Index count = value_count(record.shape);
-  // A tensor that repeats its values could make a small file fill the memory, and weights never do.
-  if (std::max(reach, count) * size > std::ssize(storage)) throw Error("a tensor lies outside its storage");
-  std::string bytes;
-  bytes.reserve(count * size);
-  const bool runs = !record.shape.empty() && count > 0 && record.strides.back() == 1;
-  const Index run = runs ? record.shape.back() : 1;
-  for (Index first = 0; first < count; first += run) {
-    Index offset = record.offset;
-    for (Index axis = std::ssize(record.shape) - 1, rest = first; axis >= 0; rest /= record.shape[axis--]) {
-      offset += rest % record.shape[axis] * record.strides[axis];
-    }
-    bytes += storage.substr(offset * size, run * size);
-  }
-  return {record.shape, decode_floats(bytes, record.type)};
+  return {record.shape, decode_floats(gather_bytes(record, storage), record.type)};
 }
 
-NamedTensors read_checkpoint(const std::filesystem::path& path,
-                             FunctionRef<TensorRecords(const TensorRecords&)> choose) {
-  const ZipArchive archive(path);
-  const std::string folder = archive.folder();
-  const TensorRecords records = choose(list_tensors(archive.read(folder + "data.pkl", kMaxPickleBytes)));
+Safetensors open_checkpoint(const std::filesystem::path& path, ChooseRecords choose) {
+  const auto archive = std::make_shared<const ZipArchive>(path);
+  const std::string folder = folder_in(*archive);
+  const ZipArchive::Part part = archive->find(folder + "data.pkl", kMaxPickleBytes);
+  const std::string bytes = archive->read(part, 0, part.bytes);
+  const Pickle pickle(bytes);
+  return {demucs_metadata(pickle.root()), leave_in_archive(choose(tensors_of(pickle)), archive, folder)};
+}
 
-  std::map<std::string, std::vector<std::string>> names_by_storage;
-  Index values = 0;
-  for (const auto& [name, record] : records) {
-    check_model_size(values += value_count(record.shape));
-    names_by_storage[record.storage].push_back(name);
-  }
-  NamedTensors tensors;
-  Index bytes_left = kMaxModelValues * bytes_of(FloatType::float32);
-  for (const auto& [key, names] : names_by_storage) {
-    const std::string storage = archive.read(concat(folder, "data/", key), bytes_left);
-    bytes_left -= std::ssize(storage);
-    for (const std::string& name : names) tensors[name] = gather_tensor(records.at(name), storage);
-  }
-  return tensors;
+NamedTensors read_checkpoint(const std::filesystem::path& path, ChooseRecords choose) {
+  return read_all(open_checkpoint(path, choose).tensors);
 }
 
 }  // namespace unbraid

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "dsp/base/function_ref.h"
-#include "model/weights/named_tensors.h"
+#include "model/weights/safetensors.h"
 
 // PyTorch's checkpoints: a zip of one pickle, which describes the tensors, and the storages that they view.
 // A failure gives the cause, and leaves it to the caller to name the file.
@@ -33,8 +33,14 @@ std::string_view without_wrappers(std::string_view name);
 /// A row-major copy of the values that `record` views in `storage`.
 StoredTensor gather_tensor(const TensorRecord& record, std::string_view storage);
 
-/// Reads the tensors that `choose` returns, under the names that it gives them, and no others.
-NamedTensors read_checkpoint(const std::filesystem::path& path,
-                             FunctionRef<TensorRecords(const TensorRecords&)> choose);
+/// Picks the tensors that are wanted, and names them.
+using ChooseRecords = FunctionRef<TensorRecords(const TensorRecords&)>;
+
+/// A checkpoint as if it were a safetensors file. The chosen tensors are left in it until they are read. Only
+/// one of Demucs's has metadata.
+Safetensors open_checkpoint(const std::filesystem::path& path, ChooseRecords choose);
+
+/// Reads the chosen tensors, and no others.
+NamedTensors read_checkpoint(const std::filesystem::path& path, ChooseRecords choose);
 
 }  // namespace unbraid

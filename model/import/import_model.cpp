@@ -2,51 +2,71 @@
 
 #include <algorithm>
 
-#include "dsp/base/error.h"
-#include "dsp/base/text.h"
-#include "model/import/checkpoint.h"
-#include "model/import/scnet_bundle.h"
-#include "model/import/scnet_yaml.h"
+#include "model/import/importers.h"
 #include "model/import/sha256.h"
 #include "model/import/style_weights.h"
-#include "model/import/weight_format.h"
-#include "model/scnet/config.h"
+#include "model/import/weight_file.h"
+#include "model/separation/residual_fold.h"
+#include "model/store/families.h"
+#include "model/weights/json.h"
 
 namespace unbraid {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Training scripts keep the weights under one of these keys, beside the optimiser's state.
-TensorRecords state_dict_in(const TensorRecords& records) {
-  for (const char* key : {"best_state.", "state.", "state_dict.", "model_state_dict.", "model."}) {
-    if (TensorRecords inner = records_under(records, key); !inner.empty()) return inner;
-  }
-  return records;
-}
-
-NamedTensors with_plain_names(NamedTensors tensors) {
-  NamedTensors plain;
-  for (auto& [name, tensor] : tensors) plain.emplace(without_wrappers(name), std::move(tensor));
-  return plain;
-}
-
-ModelFile read_weights(const fs::path& path) {
-  const WeightFormat format = weight_format_of(path);
-  if (format == WeightFormat::safetensors) return read_model_file(path);
-  if (format == WeightFormat::checkpoint) {
-    return {.tensors = naming_file(path, [&] {
-              return read_checkpoint(path, [](const auto& all) { return state_dict_in(all); });
-            })};
-  }
-  MilBundle bundle(path);
-  return {.tensors = naming_file(path, [&] { return read_scnet_bundle(bundle); })};
-}
-
 std::string name_from(const fs::path& path) {
   const fs::path whole = fs::absolute(path).lexically_normal();
-  const std::string name = (whole.has_filename() ? whole : whole.parent_path()).stem();
+  const std::string name = (whole.has_filename() ? whole : whole.parent_path()).stem().string();
   return is_plain_name(name) ? name : "model";
+}
+
+std::string metadata_value(const SafetensorsMetadata& metadata, std::string_view key) {
+  const auto found = metadata.find(key);
+  return found != metadata.end() ? found->second : "";
+}
+
+/// `yaml_path` may be empty.
+ImportedConfig read_config(const Importer& importer, const fs::path& path, const NamedTensors& tensors,
+                           const SafetensorsMetadata& metadata, const fs::path& yaml_path) {
+  const auto yaml = yaml_path.empty() ? std::nullopt : std::optional(Yaml::from_file(yaml_path));
+  ConfigSources sources{
+      .tensors = tensors, .yaml = yaml ? &*yaml : nullptr, .class_name = metadata_value(metadata, "klass")};
+  // Either file may be at fault, so both are named.
+  const std::string files = yaml ? concat(path.string(), " with ", yaml_path.string()) : path.string();
+  return naming_file(files, [&] {
+    return reading_json("its config", [&] {
+      if (!sources.class_name.empty()) sources.keywords = parse_json(metadata_value(metadata, "kwargs"));
+      return importer.read_config(sources);
+    });
+  });
+}
+
+/// The settings in which two configs of one family differ, of those that both have.
+std::vector<std::string> differing_settings(std::string_view ours, std::string_view theirs) {
+  const nlohmann::json first = parse_json(ours);
+  const nlohmann::json second = parse_json(theirs);
+  std::vector<std::string> keys;
+  for (const auto& [key, value] : first.items()) {
+    if (second.contains(key) && second.at(key) != value) keys.push_back(key);
+  }
+  return keys;
+}
+
+/// Gives `file` the architecture that its tensors show, and a config. Returns what the user should know.
+std::vector<std::string> configure(ModelFile& file, const fs::path& path, const SafetensorsMetadata& metadata,
+                                   fs::path yaml) {
+  const Importer& importer = *naming_file(path, [&] { return &importer_for(file.tensors); });
+  std::vector<std::string> notices;
+  if (yaml.empty() && !metadata.contains("klass")) {
+    yaml = config_beside(path).value_or(fs::path());
+    if (!yaml.empty()) notices.push_back(concat("takes its config from ", printable(yaml.string())));
+  }
+  ImportedConfig config = read_config(importer, path, file.tensors, metadata, yaml);
+  if (!config.notice.empty()) notices.push_back(std::move(config.notice));
+  file.architecture = importer.architecture;
+  file.config = std::move(config.json);
+  return notices;
 }
 
 }  // namespace
@@ -65,36 +85,48 @@ ImportedEncoder import_encoder(const fs::path& path) {
   return {std::move(file), std::move(encoder)};
 }
 
-ImportedModel import_model(const fs::path& path, const fs::path& config, const Catalogue& catalogue,
-                           Precision precision) {
-  const std::string given_config = config.empty() ? "" : read_scnet_yaml(config);
-  ModelFile file = read_weights(path);
-  file.tensors = with_plain_names(std::move(file.tensors));
-  if (file.tensors.empty()) throw file_error(path, "holds no weights");
+ImportedFile import_file(const fs::path& path, const fs::path& config, const CatalogueEntry* published) {
+  Safetensors contents = open_weight_file(path);
+  const SafetensorsMetadata metadata = contents.metadata;
+  if (metadata.contains("klass") && metadata.contains("structure"))
+    throw file_error(path, "is a quantised Demucs model, which is not supported");
+  if (contents.tensors.empty()) throw file_error(path, "holds no weights");
+  ModelFile file = naming_file(path, [&] { return to_model_file(std::move(contents)); });
 
-  const CatalogueEntry* const published = config.empty() ? published_as(path, catalogue) : nullptr;
-  const bool guessed = config.empty() && published == nullptr && file.architecture.empty();
-  if (published != nullptr) {
+  std::vector<std::string> notices;
+  if (published != nullptr && config.empty()) {
     file.architecture = published->architecture;
     file.config = published->config;
-  } else if (guessed || !config.empty()) {
-    file.architecture = scnet::kArchitecture;
-    file.config = guessed ? scnet::Config().to_json() : given_config;
+  } else if (file.architecture.empty() || !config.empty()) {
+    notices = configure(file, path, metadata, config);
   }
-
-  Model model = naming_file(path, [&] {
-    try {
-      if (guessed && file.tensors.contains("pos_embed_f")) throw Error("it is of the masked kind");
-      return build_model(published != nullptr ? published->name : name_from(path), file, precision);
-    } catch (const Error& error) {
-      if (!guessed) throw;
-      throw Error(
-          concat("is not SCNet small (", error.what(), "); for another SCNet, give its YAML with --config"));
+  if (published != nullptr && !config.empty()) {
+    const std::vector<std::string> settings = differing_settings(file.config, published->config);
+    if (!settings.empty()) {
+      notices.push_back(concat("is the published ", published->name, ", but ", printable(config.string()),
+                               " differs from its config in ", join(settings, ", ")));
     }
-  });
-  const std::string notice =
-      guessed ? concat(printable(path.string()), " has no config, so it runs as SCNet small") : "";
-  return {std::move(file), std::move(model), notice};
+  }
+  // This reads every tensor, so a damaged file is caught even where a network will leave tensors out.
+  file.known_hash = naming_file(path, [&] { return file.hash(); });
+  return {.name = published != nullptr && config.empty() ? published->name : name_from(path),
+          .file = std::move(file),
+          .notice = notices.empty() ? "" : concat(printable(path.string()), ' ', join(notices, ", and "))};
+}
+
+void check_buildable(const ModelFile& file) {
+  const Family& family = family_of(file.architecture);
+  NetworkOptions options;
+  const NetworkInfo info = family.describe(file.config);
+  if (std::ssize(info.stems) > kMaxStems) options.stems = {info.stems.front()};
+  family.build(file, options);
+}
+
+ImportedModel import_model(const fs::path& path, const fs::path& config, const Catalogue& catalogue,
+                           Precision precision) {
+  ImportedFile imported = import_file(path, config, published_as(path, catalogue));
+  Model model = naming_file(path, [&] { return build_model(imported.name, imported.file, precision); });
+  return {std::move(imported.file), std::move(model), std::move(imported.notice)};
 }
 
 }  // namespace unbraid

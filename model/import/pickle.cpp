@@ -18,6 +18,7 @@ class PickleMachine {
     for (Index step = 0; step < kMaxPickleSteps; ++step) {
       const auto opcode = static_cast<unsigned char>(take(1).front());
       if (opcode == '.') return pop();  // STOP
+      float_run_ = opcode == 'G' ? float_run_ + 1 : 0;
       if (!push_constant(opcode) && !build(opcode) && !rearrange(opcode)) {
         throw Error(concat("its pickle has an unknown instruction, number ", int{opcode}));
       }
@@ -70,6 +71,18 @@ class PickleMachine {
     return push_integer((take_unsigned(bytes) ^ sign) - sign);
   }
 
+  bool push_real() {
+    constexpr std::size_t kInstructionBytes = 9;
+    std::uint64_t bits = 0;
+    for (const char byte : take(8)) bits = bits << 8 | static_cast<unsigned char>(byte);
+    // They go in pairs, so that the keys and values of a dictionary stay in step.
+    while (float_run_ >= kMaxPickleFloatRun && rest_.size() > kInstructionBytes && rest_.front() == 'G' &&
+           rest_[kInstructionBytes] == 'G') {
+      take(2 * kInstructionBytes);
+    }
+    return push({Kind::real, static_cast<std::int64_t>(bits)});
+  }
+
   Values pop(std::size_t count) {
     if (count > stack_.size()) throw damaged();
     Values top(stack_.end() - static_cast<Index>(count), stack_.end());
@@ -105,10 +118,11 @@ class PickleMachine {
   // clang-format off
   bool push_constant(unsigned char opcode) {
     switch (opcode) {
-      case 'N': case '}': return push({});                         // NONE, EMPTY_DICT
-      case 'G': return push({.text = take(8)});                    // BINFLOAT
-      case 0x88: return push_integer(1);                           // NEWTRUE
-      case 0x89: return push_integer(0);                           // NEWFALSE
+      case 'N': return push({Kind::none});                         // NONE
+      case '}': return push({});                                   // EMPTY_DICT
+      case 'G': return push_real();                                // BINFLOAT
+      case 0x88: return push({Kind::boolean, 1});                  // NEWTRUE
+      case 0x89: return push({Kind::boolean, 0});                  // NEWFALSE
       case 'K': return push_integer(take_unsigned(1));             // BININT1
       case 'M': return push_integer(take_unsigned(2));             // BININT2
       case 'J': return push_signed(4);                             // BININT
@@ -167,6 +181,7 @@ class PickleMachine {
   std::string_view rest_;
   std::deque<PickleValue>& values_;
   Values stack_;
+  Index float_run_ = 0;
   std::vector<std::size_t> marks_;
   std::map<std::uint64_t, PickleValue*> memo_;
 };

@@ -1,79 +1,96 @@
 #include "model/import/scnet_yaml.h"
 
-#include <yaml-cpp/yaml.h>
+#include <algorithm>
+#include <cmath>
 
-#include "dsp/base/error.h"
-#include "dsp/base/text.h"
-#include "dsp/os/file.h"
+#include "model/import/msst.h"
 #include "model/scnet/config.h"
+#include "model/scnet/scnet.h"
 
 namespace unbraid {
 namespace {
 
-constexpr Index kMaxYamlBytes = 64 << 10;
-
-/// Leaves `value` alone if the setting is absent.
-template <class Value>
-void read_setting(const YAML::Node& root, const char* section, const char* key, Value& value) {
-  const YAML::Node settings = root[section];
-  if (!settings.IsDefined() || !settings.IsMap()) return;
-  const YAML::Node setting = settings[key];
-  if (!setting.IsDefined() || setting.IsNull()) return;
-  try {
-    value = setting.as<Value>();
-  } catch (const YAML::Exception&) {
-    throw Error(
-        concat("line ", setting.Mark().line + 1, ": ", section, '.', key, " has a value of the wrong kind"));
-  }
+/// The authors' own configs have a `data` section, and their program always normalises the track.
+bool is_in_authors_layout(const Yaml& yaml) {
+  return yaml.has("data") && !yaml.has("audio") && !yaml.has("inference");
 }
 
-scnet::Config config_from(const YAML::Node& root) {
-  if (!root.IsMap() || !root["model"].IsDefined() || !root["model"].IsMap()) {
-    throw Error("is not the config of an SCNet: it has no `model` section");
-  }
-  scnet::Config config{.track_normalised = false};
-  read_setting(root, "audio", "sample_rate", config.rate);
-  read_setting(root, "audio", "chunk_size", config.chunk_frames);
-  read_setting(root, "inference", "chunk_size", config.chunk_frames);
-  read_setting(root, "inference", "normalize", config.track_normalised);
-  read_setting(root, "model", "sources", config.stems);
-  read_setting(root, "training", "instruments", config.stems);
-  read_setting(root, "model", "nfft", config.fft_size);
-  read_setting(root, "model", "hop_size", config.hop);
-  read_setting(root, "model", "normalized", config.stft_normalised);
-  read_setting(root, "model", "dims", config.dims);
-  read_setting(root, "model", "band_SR", config.band_shares);
-  read_setting(root, "model", "band_stride", config.band_strides);
-  read_setting(root, "model", "band_kernel", config.band_kernels);
-  read_setting(root, "model", "conv_depths", config.band_depths);
-  read_setting(root, "model", "compress", config.compress);
-  read_setting(root, "model", "conv_kernel", config.conv_kernel);
-  read_setting(root, "model", "num_dplayer", config.dual_path_layers);
-  read_setting(root, "model", "expand", config.expand);
+void read_authors_data(const Yaml& yaml, scnet::Config& config) {
+  config.track_normalised = true;
+  yaml.read("data.samplerate", config.rate);
+  const double seconds = yaml.get("data.segment", 11.0);
+  config.chunk_frames = std::llround(seconds * static_cast<double>(config.rate));
+}
 
-  Index window = config.fft_size;
-  read_setting(root, "model", "win_size", window);
-  if (window != config.fft_size)
+scnet::Config scnet_config_from(const Yaml& yaml) {
+  if (!yaml.has("model")) throw Error("is not the config of an SCNet: it has no `model` section");
+  const MsstSettings msst = read_msst_settings(yaml);
+  scnet::Config config{.rate = msst.rate, .track_normalised = msst.track_normalised};
+  if (msst.chunk_frames != 0) config.chunk_frames = msst.chunk_frames;
+  if (is_in_authors_layout(yaml)) read_authors_data(yaml, config);
+
+  // `sources` sets the number of outputs, so a target counts only if there is one.
+  if (yaml.has("model.sources")) config.stems = read_stem_names(yaml, "model.sources");
+  if (config.stems.size() == 1 && !msst.remainder.empty()) {
+    config.stems = msst.stems;
+    config.remainder = msst.remainder;
+  } else if (yaml.has("training.instruments")) {
+    config.stems = read_stem_names(yaml, "training.instruments");
+  }
+  yaml.read("model.nfft", config.fft_size);
+  yaml.read("model.hop_size", config.hop);
+  yaml.read("model.normalized", config.stft_normalised);
+  yaml.read("model.dims", config.dims);
+  yaml.read("model.band_SR", config.band_shares);
+  yaml.read("model.band_stride", config.band_strides);
+  yaml.read("model.band_kernel", config.band_kernels);
+  yaml.read("model.conv_depths", config.band_depths);
+  yaml.read("model.compress", config.compress);
+  yaml.read("model.conv_kernel", config.conv_kernel);
+  yaml.read("model.num_dplayer", config.dual_path_layers);
+  yaml.read("model.expand", config.expand);
+  if (yaml.get("model.win_size", config.fft_size) != config.fft_size)
     throw Error("model.win_size differs from model.nfft, which is not supported");
   config.validate();
   return config;
 }
 
+ImportedConfig assume_scnet_small(const NamedTensors& tensors) {
+  for (const auto& [name, tensor] : tensors) tensor.read();  // so that damage is not taken for another size
+  const scnet::Config config;
+  try {
+    if (tensors.contains("pos_embed_f")) throw Error("it is of the masked kind");
+    const scnet::Scnet proof(config, tensors, Precision::exact);
+  } catch (const Error& error) {
+    throw Error(
+        concat("is not SCNet small (", error.what(), "); for another SCNet, give its YAML with --config"));
+  }
+  return {config.to_json(), "has no config, so it runs as SCNet small"};
+}
+
 }  // namespace
 
+bool is_scnet(const NamedTensors& tensors) {
+  return has_prefix(tensors, "encoder.0.SDlayer.");
+}
+
+ImportedConfig read_scnet_config(const ConfigSources& sources) {
+  if (sources.tensors.contains("first_conv.weight"))
+    throw Error("is an SCNet Tran model, which is not supported");
+  if (sources.yaml == nullptr) return assume_scnet_small(sources.tensors);
+  ImportedConfig config{scnet_config_from(*sources.yaml).to_json()};
+  if (is_in_authors_layout(*sources.yaml)) {
+    config.notice =
+        "runs without the step that standardises the spectrum, which SCNet's authors added in September "
+        "2024; "
+        "if it was trained with that step, its stems will be poorer";
+  }
+  return config;
+}
+
 std::string read_scnet_yaml(const std::filesystem::path& path) {
-  const std::string text = read_file(path, kMaxYamlBytes);
-  return naming_file(path, [&] {
-    try {
-      return config_from(YAML::Load(text)).to_json();
-    } catch (const YAML::ParserException& error) {
-      const bool deep = error.msg == YAML::ErrorMsg::BAD_FILE;  // what its guard against recursion says
-      throw Error(
-          concat("line ", error.mark.line + 1, ": ", deep ? "nested too deeply" : printable(error.msg)));
-    } catch (const YAML::Exception& error) {
-      throw Error(printable(error.msg));
-    }
-  });
+  const Yaml yaml = Yaml::from_file(path);
+  return naming_file(path, [&] { return scnet_config_from(yaml).to_json(); });
 }
 
 }  // namespace unbraid

@@ -19,6 +19,9 @@ WeightFormat weight_format_of(const std::filesystem::path& path) {
     throw file_error(path, "is a Git LFS pointer, not the model itself");
   if (start.starts_with("\x80\x02"))
     throw file_error(path, "is in the format of PyTorch before 1.6; save it again with a newer one");
+  // An ONNX file is a protocol buffer that opens with its version and, as a rule, its producer's name.
+  if (start.size() > 2 && start[0] == '\x08' && start[2] == '\x12')
+    throw file_error(path, "is an ONNX model, such as UVR's MDX-Net, which is not supported");
   throw file_error(path,
                    "is not a model: expected a PyTorch checkpoint, a safetensors file or a Core ML bundle");
 }

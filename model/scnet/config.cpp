@@ -51,7 +51,9 @@ void validate_bands(const Config& config) {
 }  // namespace
 
 void Config::validate() const {
-  validate_stems(stems);
+  std::vector<std::string> outputs = stems;
+  if (!remainder.empty()) outputs.push_back(remainder);
+  validate_stems(outputs);
   require_range("the sample rate", rate, 8000, 192000);
   require_range("the FFT size", fft_size, 64, 16384);
   require_range("the hop", hop, fft_size / 16, fft_size / 2);
@@ -71,13 +73,21 @@ void Config::validate() const {
 }
 
 Config Config::from_json(std::string_view json) {
-  Config config = reading_json("its config", [&] { return parse_json(json).get<Config>(); });
+  Config config = reading_json("its config", [&] {
+    const nlohmann::json fields = parse_json(json);
+    auto parsed = fields.get<Config>();
+    parsed.remainder = fields.value("remainder", "");
+    return parsed;
+  });
   config.validate();
   return config;
 }
 
 std::string Config::to_json() const {
-  return nlohmann::json(*this).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  nlohmann::json fields = *this;
+  if (!remainder.empty())
+    fields["remainder"] = remainder;  // the text is hashed, so older configs keep theirs
+  return fields.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 }  // namespace unbraid::scnet

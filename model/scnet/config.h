@@ -37,6 +37,8 @@ struct Config {
   Index dual_path_layers = 6;
   Index expand = 1;  // LSTM units over channels
 
+  std::string remainder;  // what the rest of the mix is called, if the network gives one stem
+
   Index levels() const { return std::ssize(dims) - 1; }
 
   /// Throws, naming the setting, if the network could not run or a limit is passed.

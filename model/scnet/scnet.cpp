@@ -23,7 +23,8 @@ NetworkInfo describe(const Config& config) {
           .stems = config.stems,
           .chunk_frames = config.chunk_frames,
           .track_normalised = config.track_normalised,
-          .needs_full_chunks = true};
+          .needs_full_chunks = true,
+          .remainder = config.remainder};
 }
 
 Scnet::Scnet(const Config& config, const NamedTensors& tensors, Precision precision)

@@ -71,7 +71,7 @@ std::vector<ModelListing> ModelStore::list() const {
 Model ModelStore::load(std::string_view name, Precision precision) const {
   if (name == kBuiltinModel) return load_builtin_model(precision);
   if (!is_installed(name)) throw not_installed(name);
-  const ModelFile file = read_model_file(path_of(name));
+  const ModelFile file = open_model_file(path_of(name));
   return naming_file(path_of(name), [&] { return build_model(std::string(name), file, precision); });
 }
 

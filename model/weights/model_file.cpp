@@ -6,12 +6,26 @@
 #include "dsp/os/atomic_file.h"
 
 namespace unbraid {
+namespace {
+
+ModelFile with_written_hash(Safetensors contents) {
+  std::string hash = contents.metadata["hash"];
+  ModelFile file = to_model_file(std::move(contents));
+  // It becomes part of the names of files.
+  if (hash.size() == 32 && hash.find_first_not_of("0123456789abcdef") == std::string::npos)
+    file.known_hash = std::move(hash);
+  return file;
+}
+
+}  // namespace
 
 std::string ModelFile::hash() const {
+  if (!known_hash.empty()) return known_hash;
   ContentHash hash;
   hash.add(architecture).add(config);
   for (const auto& [name, tensor] : tensors) {
-    hash.add(name).add(describe(tensor.shape)).add(std::as_bytes(std::span(tensor.values)));
+    const std::vector<float> values = tensor.read();
+    hash.add(name).add(describe(tensor.shape)).add(std::as_bytes(std::span(values)));
   }
   return hash.hex();
 }
@@ -27,6 +41,11 @@ ModelFile to_model_file(Safetensors contents) {
   return {contents.metadata["architecture"], contents.metadata["config"], std::move(contents.tensors)};
 }
 
+ModelFile open_model_file(const std::filesystem::path& path) {
+  File file = File::open_to_read(path);
+  return naming_file(path, [&] { return with_written_hash(open_safetensors(std::move(file))); });
+}
+
 ModelFile read_model_file(const std::filesystem::path& path) {
   const File file = File::open_to_read(path);
   return naming_file(path, [&] { return to_model_file(read_safetensors(file)); });
@@ -34,14 +53,15 @@ ModelFile read_model_file(const std::filesystem::path& path) {
 
 ModelFile read_model_header(const std::filesystem::path& path) {
   const File file = File::open_to_read(path);
-  return naming_file(path, [&] { return to_model_file({.metadata = read_safetensors_metadata(file)}); });
+  return naming_file(path, [&] { return with_written_hash({.metadata = read_safetensors_metadata(file)}); });
 }
 
 void write_model_file(const ModelFile& model, const std::filesystem::path& path) {
   AtomicFile file(path);
   write_safetensors({{"unbraid_model", concat(kModelFormatVersion)},
                      {"architecture", model.architecture},
-                     {"config", model.config}},
+                     {"config", model.config},
+                     {"hash", model.hash()}},
                     model.tensors, file.draft());
   file.commit();
 }

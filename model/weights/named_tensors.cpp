@@ -23,7 +23,28 @@ std::vector<float> decode_as(std::string_view bytes) {
   return values;
 }
 
+void check_tensor_size(Index values) {
+  if (values > kMaxTensorValues)
+    throw Error(concat("a tensor is past the limit of ", kMaxTensorValues, " values"));
+}
+
 }  // namespace
+
+std::vector<float> StoredTensor::read() const {
+  return read_bytes ? decode_floats(read_bytes(), type) : values;
+}
+
+bool has_prefix(const NamedTensors& tensors, std::string_view prefix) {
+  const auto first = tensors.lower_bound(prefix);
+  return first != tensors.end() && first->first.starts_with(prefix);
+}
+
+NamedTensors read_all(NamedTensors tensors) {
+  for (auto& [name, tensor] : tensors) {
+    if (tensor.read_bytes) tensor = {.shape = tensor.shape, .values = tensor.read()};
+  }
+  return tensors;
+}
 
 Index value_count(const Shape& shape) {
   if (std::ssize(shape) > kMaxTensorRank)
@@ -31,8 +52,9 @@ Index value_count(const Shape& shape) {
   Index count = 1;
   for (const Index size : shape) {
     if (size < 0) throw Error(concat("a tensor has the shape ", describe(shape)));
-    check_model_size(size);
-    check_model_size(count *= size);
+    check_tensor_size(size);
+    count *= size;
+    check_tensor_size(count);
   }
   return count;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -11,16 +12,31 @@ namespace unbraid {
 
 using Shape = std::vector<Index>;
 
-/// A tensor as a file holds it, widened to float and in row-major order.
+enum class FloatType { float16, bfloat16, float32, float64 };
+
+/// A tensor in row-major order. It is either held in `values`, or left in its file until it is read.
 struct StoredTensor {
   Shape shape;
   std::vector<float> values;
+  /// Set for a tensor that is left in its file, which it keeps open. Gives little-endian values of `type`.
+  std::function<std::string()> read_bytes;
+  FloatType type = FloatType::float32;
+
+  /// The values, wherever they are.
+  std::vector<float> read() const;
 };
 
 using NamedTensors = std::map<std::string, StoredTensor, std::less<>>;
 
-/// The most values that a model may hold, in one tensor or in all: five times the largest published SCNet.
-constexpr Index kMaxModelValues = Index{1} << 28;
+/// Whether the name of any tensor starts with `prefix`.
+bool has_prefix(const NamedTensors& tensors, std::string_view prefix);
+
+/// The same tensors, all held in memory.
+NamedTensors read_all(NamedTensors tensors);
+
+/// Half as much again as the largest model of the catalogue.
+constexpr Index kMaxModelValues = Index{1} << 30;
+constexpr Index kMaxTensorValues = Index{1} << 28;
 constexpr Index kMaxTensorRank = 8;
 
 /// The product of the sizes. Throws if a size is negative or a limit is passed.
@@ -31,8 +47,6 @@ void check_model_size(Index values);
 
 /// Such as "[32, 4, 3]".
 std::string describe(const Shape& shape);
-
-enum class FloatType { float16, bfloat16, float32, float64 };
 
 Index bytes_of(FloatType type);
 

@@ -1,9 +1,11 @@
 #include "model/weights/safetensors.h"
 
+#include <algorithm>
+#include <array>
 #include <cstring>
+#include <memory>
 #include <optional>
 
-#include "dsp/base/function_ref.h"
 #include "model/weights/json.h"
 
 // The format: the header's length in 8 bytes, a JSON header that gives each tensor's place, then the values.
@@ -12,9 +14,12 @@ namespace unbraid {
 namespace {
 
 constexpr Index kLengthBytes = 8;
-constexpr Index kMaxHeaderBytes = 4 << 20;
+constexpr Index kMaxHeaderBytes = 8 << 20;
 
-using ReadBytes = FunctionRef<std::string(Index offset, Index count)>;
+/// In the order of FloatType.
+constexpr std::array<std::string_view, 4> kTypeNames{"F16", "BF16", "F32", "F64"};
+
+using ReadBytes = std::function<std::string(Index offset, Index count)>;
 
 struct TensorPlace {
   std::string name;
@@ -24,12 +29,15 @@ struct TensorPlace {
   Index bytes;
 };
 
-std::optional<FloatType> float_type_named(const std::string& name) {
-  if (name == "F32") return FloatType::float32;
-  if (name == "F16") return FloatType::float16;
-  if (name == "BF16") return FloatType::bfloat16;
-  if (name == "F64") return FloatType::float64;
-  return std::nullopt;
+std::optional<FloatType> float_type_named(std::string_view name) {
+  const auto index = std::ranges::find(kTypeNames, name) - kTypeNames.begin();
+  if (index == std::ssize(kTypeNames)) return std::nullopt;
+  return static_cast<FloatType>(index);
+}
+
+void check_header_size(Index bytes) {
+  if (bytes < 0 || bytes > kMaxHeaderBytes)
+    throw Error(concat("its header is past the limit of ", kMaxHeaderBytes >> 20, " MB"));
 }
 
 Shape integers_in(const nlohmann::json& list) {
@@ -66,13 +74,12 @@ std::vector<TensorPlace> place_tensors(const nlohmann::json& header, Index body_
 
 enum class Contents { metadata, everything };
 
-Safetensors read_from(Index size, ReadBytes read, Contents wanted = Contents::everything) {
+/// Each tensor keeps a copy of `read`.
+Safetensors open_with(Index size, const ReadBytes& read, Contents wanted = Contents::everything) {
   if (size <= kLengthBytes || read(kLengthBytes, 1) != "{") throw Error("is not a safetensors file");
   Index length = 0;
   std::memcpy(&length, read(0, kLengthBytes).data(), kLengthBytes);
-  if (length < 0 || length > kMaxHeaderBytes) {
-    throw Error(concat("its header is past the limit of ", kMaxHeaderBytes >> 20, " MB"));
-  }
+  check_header_size(length);
   const Index body = kLengthBytes + length;
   if (body > size) throw Error("the file is cut off");
   return reading_json("its header", [&] {
@@ -83,56 +90,88 @@ Safetensors read_from(Index size, ReadBytes read, Contents wanted = Contents::ev
     }
     if (wanted == Contents::metadata) return contents;
     for (const TensorPlace& place : place_tensors(header, size - body)) {
-      contents.tensors[place.name] = {place.shape,
-                                      decode_floats(read(body + place.offset, place.bytes), place.type)};
+      contents.tensors[place.name] = {.shape = place.shape,
+                                      .read_bytes = [read, offset = body + place.offset,
+                                                     count = place.bytes] { return read(offset, count); },
+                                      .type = place.type};
     }
     return contents;
   });
 }
 
-Safetensors read_from(const File& file, Contents wanted) {
-  const auto read = [&](Index offset, Index count) {
+/// `file` is a pointer of any kind.
+ReadBytes reader_of(auto file) {
+  return [file](Index offset, Index count) {
     std::string bytes(count, '\0');
-    file.read(offset, std::as_writable_bytes(std::span(bytes)));
+    file->read(offset, std::as_writable_bytes(std::span(bytes)));
     return bytes;
   };
-  return read_from(file.size(), read, wanted);
+}
+
+Safetensors held_in_memory(Safetensors contents) {
+  contents.tensors = read_all(std::move(contents.tensors));
+  return contents;
+}
+
+FloatType written_type(const StoredTensor& tensor) {
+  return tensor.read_bytes && tensor.type != FloatType::float64 ? tensor.type : FloatType::float32;
+}
+
+Index written_bytes(const StoredTensor& tensor) {
+  return value_count(tensor.shape) * bytes_of(written_type(tensor));
+}
+
+std::string header_for(const std::map<std::string, std::string>& metadata, const NamedTensors& tensors) {
+  nlohmann::json header{{"__metadata__", metadata}};
+  Index offset = 0;
+  for (const auto& [name, tensor] : tensors) {
+    const Index end = offset + written_bytes(tensor);
+    header[name] = {{"dtype", kTypeNames[static_cast<int>(written_type(tensor))]},
+                    {"shape", tensor.shape},
+                    {"data_offsets", {offset, end}}};
+    offset = end;
+  }
+  std::string text = header.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  text.resize(round_up(std::ssize(text), kLengthBytes), ' ');  // so that other readers can map the values
+  check_header_size(std::ssize(text));
+  return text;
 }
 
 }  // namespace
 
+Safetensors open_safetensors(File file) {
+  const Index size = file.size();
+  return open_with(size, reader_of(std::make_shared<const File>(std::move(file))));
+}
+
 Safetensors read_safetensors(const File& file) {
-  return read_from(file, Contents::everything);
+  return held_in_memory(open_with(file.size(), reader_of(&file)));
 }
 
 SafetensorsMetadata read_safetensors_metadata(const File& file) {
-  return read_from(file, Contents::metadata).metadata;
+  return open_with(file.size(), reader_of(&file), Contents::metadata).metadata;
 }
 
 Safetensors read_safetensors(std::string_view bytes) {
-  return read_from(std::ssize(bytes),
-                   [&](Index offset, Index count) { return std::string(bytes.substr(offset, count)); });
+  const auto read = [bytes](Index offset, Index count) { return std::string(bytes.substr(offset, count)); };
+  return held_in_memory(open_with(std::ssize(bytes), read));
 }
 
 void write_safetensors(const std::map<std::string, std::string>& metadata, const NamedTensors& tensors,
                        File& file) {
-  nlohmann::json header{{"__metadata__", metadata}};
-  Index offset = 0;
-  for (const auto& [name, tensor] : tensors) {
-    const Index end = offset + std::ssize(tensor.values) * bytes_of(FloatType::float32);
-    header[name] = {{"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {offset, end}}};
-    offset = end;
-  }
-  std::string text = header.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-  const Index length = round_up(std::ssize(text), kLengthBytes);  // so that other readers can map the values
-  text.resize(length, ' ');
+  const std::string header = header_for(metadata, tensors);
+  const Index length = std::ssize(header);
   file.write(0, std::as_bytes(std::span(&length, 1)));
-  file.write(kLengthBytes, text);
-  offset = kLengthBytes + length;
+  file.write(kLengthBytes, header);
+  Index offset = kLengthBytes + length;
   for (const auto& [name, tensor] : tensors) {
-    const auto bytes = std::as_bytes(std::span(tensor.values));
-    file.write(offset, bytes);
-    offset += std::ssize(bytes);
+    if (tensor.read_bytes && tensor.type == written_type(tensor)) {
+      file.write(offset, tensor.read_bytes());
+    } else {
+      const std::vector<float> values = tensor.read();
+      file.write(offset, std::as_bytes(std::span(values)));
+    }
+    offset += written_bytes(tensor);
   }
 }
 

@@ -39,27 +39,43 @@ const StoredTensor& Weights::find(std::string_view name) const {
   return found->second;
 }
 
-Index Weights::rows_of(std::string_view name) const {
-  const StoredTensor& tensor = find(name);
-  if (tensor.shape.empty() || tensor.values.empty())
-    throw Error(concat("tensor ", prefix_, name, " is empty"));
-  return tensor.shape.front();
+bool Weights::has_module(std::string_view name) const {
+  return has_prefix(*tensors_, concat(prefix_, name, '.'));
 }
 
-const std::vector<float>& Weights::values(std::string_view name, const Shape& shape) const {
+const Shape& Weights::shape_of(std::string_view name) const {
+  return find(name).shape;
+}
+
+Index Weights::rows_of(std::string_view name) const {
+  const Shape& shape = shape_of(name);
+  if (shape.empty() || value_count(shape) == 0) throw Error(concat("tensor ", prefix_, name, " is empty"));
+  return shape.front();
+}
+
+std::vector<float> Weights::values(std::string_view name, const Shape& shape) const {
   const StoredTensor& tensor = find(name);
   if (tensor.shape != shape) {
     throw Error(concat("tensor ", prefix_, name, " has the shape ", describe(tensor.shape),
                        ", but the config needs ", describe(shape)));
   }
-  if (!array_of(tensor.values).allFinite())
-    throw Error(concat("tensor ", prefix_, name, " holds NaN or infinity"));
+  std::vector<float> stored = tensor.read();
+  if (!array_of(stored).allFinite()) throw Error(concat("tensor ", prefix_, name, " holds NaN or infinity"));
   used_->insert(&tensor);
-  return tensor.values;
+  return stored;
+}
+
+void Weights::skip(std::string_view name) const {
+  if (has(name)) used_->insert(&find(name));
+  const std::string module = concat(prefix_, name, '.');
+  for (auto next = tensors_->lower_bound(module); next != tensors_->end() && next->first.starts_with(module);
+       ++next) {
+    used_->insert(&next->second);
+  }
 }
 
 Filter Weights::read_filter(const Shape& shape, bool transposed, bool biased) const {
-  const std::vector<float>& stored = values("weight", shape);
+  const std::vector<float> stored = values("weight", shape);
   Filter filter{.outputs = shape[transposed ? 1 : 0],
                 .size = {shape.size() > 3 ? shape[2] : 1, shape.size() > 2 ? shape.back() : 1},
                 .inputs = shape[transposed ? 0 : 1]};
@@ -92,21 +108,24 @@ ChannelScale Weights::channel_scale(Index channels) const {
 ChannelScale Weights::batch_norm(Index channels) const {
   constexpr float kEpsilon = 1e-5F;
   ChannelScale folded = channel_scale(channels);
-  array_of(folded.scale) /= (array_of(values("running_var", {channels})).max(0.0F) + kEpsilon).sqrt();
-  array_of(folded.shift) -= array_of(values("running_mean", {channels})) * array_of(folded.scale);
+  const std::vector<float> variance = values("running_var", {channels});
+  const std::vector<float> mean = values("running_mean", {channels});
+  array_of(folded.scale) /= (array_of(variance).max(0.0F) + kEpsilon).sqrt();
+  array_of(folded.shift) -= array_of(mean) * array_of(folded.scale);
   return folded;
 }
 
 Lstm Weights::lstm(Index inputs, Index units, bool reverse) const {
-  const auto tensor = [&](std::string_view name, const Shape& shape) -> const std::vector<float>& {
+  const auto tensor = [&](std::string_view name, const Shape& shape) {
     return values(concat(name, reverse ? "_l0_reverse" : "_l0"), shape);
   };
   const Index gates = 4 * units;
   std::vector<float> bias = tensor("bias_ih", {gates});
-  array_of(bias) += array_of(tensor("bias_hh", {gates}));
-  return {{{tensor("weight_ih", {gates, inputs}).data(), gates, inputs, inputs},
-           {tensor("weight_hh", {gates, units}).data(), gates, units, units},
-           bias},
+  const std::vector<float> hidden_bias = tensor("bias_hh", {gates});
+  array_of(bias) += array_of(hidden_bias);
+  const std::vector<float> from_input = tensor("weight_ih", {gates, inputs});
+  const std::vector<float> from_hidden = tensor("weight_hh", {gates, units});
+  return {{{from_input.data(), gates, inputs, inputs}, {from_hidden.data(), gates, units, units}, bias},
           precision_for(inputs + units, gates)};
 }
 

@@ -13,6 +13,8 @@ namespace unbraid {
 
 /// One module of a PyTorch state dict, from which layers are built. A tensor that is missing, of another
 /// shape or not finite is an Error that names it. The tensors must outlive it.
+///
+/// A tensor that was left in its file is read when a layer asks for it, and only the layer keeps it.
 class Weights {
  public:
   Weights(const NamedTensors& tensors, Precision precision);
@@ -22,9 +24,14 @@ class Weights {
   Weights operator/(Index number) const;
 
   bool has(std::string_view name) const;
+  /// Whether any tensor lies inside the module `name`.
+  bool has_module(std::string_view name) const;
+  const Shape& shape_of(std::string_view name) const;
   /// The size of a tensor's first dimension.
   Index rows_of(std::string_view name) const;
-  const std::vector<float>& values(std::string_view name, const Shape& shape) const;
+  std::vector<float> values(std::string_view name, const Shape& shape) const;
+  /// Marks the tensor or the whole module `name` as unused on purpose, without reading it.
+  void skip(std::string_view name) const;
 
   /// From `weight`, and `bias` if `biased`. `shape` is PyTorch's: [outputs, inputs] for a linear layer, with
   /// the width after it for a 1-D convolution, and the height and the width for a 2-D one.
@@ -39,7 +46,11 @@ class Weights {
 
   Lstm lstm(Index inputs, Index units, bool reverse = false) const;
 
-  /// These use the model's precision where the product is large enough to gain by it.
+  Precision precision() const { return precision_; }
+  /// The model's precision if a product of this size is large enough to gain by it, and otherwise `exact`.
+  Precision precision_for(Index depth, Index outputs) const;
+
+  /// These choose by precision_for().
   Convolution convolution(const Filter& filter, const ConvolutionShape& shape = {}) const;
   TransposedConvolution transposed_convolution(const Filter& filter, Extent stride) const;
 
@@ -49,7 +60,6 @@ class Weights {
  private:
   const StoredTensor& find(std::string_view name) const;
   Filter read_filter(const Shape& shape, bool transposed, bool biased) const;
-  Precision precision_for(Index depth, Index outputs) const;
 
   const NamedTensors* tensors_;
   Precision precision_;

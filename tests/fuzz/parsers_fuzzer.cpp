@@ -9,7 +9,9 @@
 #include "dsp/base/error.h"
 #include "dsp/os/user_folders.h"
 #include "model/import/checkpoint.h"
+#include "model/import/demucs_metadata.h"
 #include "model/import/mil.h"
+#include "model/import/msst.h"
 #include "model/weights/safetensors.h"
 
 namespace unbraid {
@@ -25,6 +27,15 @@ void check_whole(const StoredTensor& tensor) {
 
 void fuzz_pickle(std::string_view bytes) {
   for (const auto& [name, record] : list_tensors(bytes)) check_whole(gather_tensor(record, bytes));
+  for (const auto& [key, text] : demucs_metadata(Pickle(bytes).root())) insist(!text.empty());
+}
+
+void fuzz_yaml(std::string_view text) {
+  const Yaml yaml{std::string(text)};
+  const MsstSettings settings = read_msst_settings(yaml);
+  insist(settings.overlap >= 0 && settings.overlap < 1);
+  insist(settings.remainder.empty() || settings.stems.size() == 1);
+  yaml.refuse_other_keys("model", {"dim"});
 }
 
 void fuzz_safetensors(std::string_view bytes) {
@@ -59,6 +70,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       {"pickle", fuzz_pickle},
       {"safetensors", fuzz_safetensors},
       {"mil", fuzz_mil},
+      {"yaml", fuzz_yaml},
       {"template",
        fuzz_template}}.at(environment("UNBRAID_FUZZ").value_or(""));
   try {

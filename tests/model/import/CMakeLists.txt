@@ -1,3 +1,10 @@
 unbraid_test(import
-  SOURCES download_test.cpp formats_test.cpp loopback_server.cpp store_test.cpp
-  LIBRARIES unbraid::import unbraid::test_models)
+  SOURCES
+    checkpoint_writer.cpp
+    download_test.cpp
+    formats_test.cpp
+    importers_test.cpp
+    loopback_server.cpp
+    store_test.cpp
+    weights_test.cpp
+  LIBRARIES unbraid::import unbraid::test_models PkgConfig::libzip)

@@ -75,8 +75,8 @@ TEST(Pickle, ACallIsInertData) {
 
 TEST(Pickle, RefusesCyclesFloodsAndDamage) {
   EXPECT_THAT([] { list_tensors("}q\1U\1kh\1s."); }, test::fails_with("nested past the limit"));
-  EXPECT_THAT([] { list_tensors(std::string(2'000'000, 'N')); },
-              test::fails_with("limit of 1000000 instructions"));
+  EXPECT_THAT([] { list_tensors(std::string(3'000'000, 'N')); },
+              test::fails_with("limit of 2000000 instructions"));
   EXPECT_THAT([] { list_tensors("X\xff\xff\xff\xff."); }, test::fails_with("cut off"));
   EXPECT_THAT([] { list_tensors("N(0t."); }, test::fails_with("damaged"));
 }
@@ -102,7 +102,7 @@ TEST(Safetensors, RefusesWhatIsPastItsLimits) {
   EXPECT_THAT(reading(tensor("[2]", "[4, 12]")), test::fails_with("cut off"));
   EXPECT_THAT(reading(tensor("[4294967296, 4294967296]", "[0, 0]")), test::fails_with("limit of 268435456"));
   EXPECT_THAT(reading(safetensors_with("{\"a\":" + repeated("[", 9999))), test::fails_with("nested"));
-  EXPECT_THAT(reading("\xff\xff\xff\xff\0\0\0\0{}"s), test::fails_with("limit of 4 MB"));
+  EXPECT_THAT(reading("\xff\xff\xff\xff\0\0\0\0{}"s), test::fails_with("limit of 8 MB"));
 }
 
 TEST(Mil, ReadsConstantsAndNamesABadLine) {
