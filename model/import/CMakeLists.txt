@@ -3,8 +3,10 @@ unbraid_library(import
     checkpoint.cpp
     demucs_metadata.cpp
     download.cpp
+    htdemucs_import.cpp
     import_model.cpp
     importers.cpp
+    mdx23c_import.cpp
     mil.cpp
     msst.cpp
     obtain.cpp
@@ -19,6 +21,8 @@ unbraid_library(import
     zip_archive.cpp
   PUBLIC unbraid::store yaml-cpp
   PRIVATE
+    unbraid::htdemucs
     unbraid::masknet
+    unbraid::mdx23c
     unbraid::scnet
     CURL::libcurl Eigen3::Eigen OpenSSL::Crypto PkgConfig::libzip)

@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "model/htdemucs/config.h"
+#include "model/import/htdemucs_import.h"
+#include "model/import/mdx23c_import.h"
 #include "model/import/scnet_yaml.h"
 #include "model/masknet/masknet.h"
+#include "model/mdx23c/config.h"
 #include "model/scnet/config.h"
 
 namespace unbraid {
@@ -28,6 +32,14 @@ constexpr std::array kImporters{
              .title = "SCNet",
              .recognises = &is_scnet,
              .read_config = &read_scnet_config},
+    Importer{.architecture = htdemucs::kArchitecture,
+             .title = "HTDemucs",
+             .recognises = &is_htdemucs,
+             .read_config = &read_htdemucs_config},
+    Importer{.architecture = mdx23c::kArchitecture,
+             .title = "MDX23C",
+             .recognises = &is_mdx23c,
+             .read_config = &read_mdx23c_config},
 };
 
 /// A family that people bring and that Unbraid does not run, and how the names of its tensors start.

@@ -5,6 +5,7 @@ unbraid_library(kernels HOT
     attention.cpp
     convolution.cpp
     gemm.cpp
+    instance_norm.cpp
     linear.cpp
     lstm.cpp
     norm.cpp
@@ -20,7 +21,8 @@ unbraid_library(kernels HOT
   PUBLIC unbraid::signal
   PRIVATE hwy::hwy)
 # Highway includes each of these once for every instruction set.
-set_source_files_properties(activation.cpp gemm.cpp quantise.cpp rows.cpp softmax.cpp winograd_transforms.cpp
+set_source_files_properties(
+  activation.cpp gemm.cpp instance_norm.cpp quantise.cpp rows.cpp softmax.cpp winograd_transforms.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Tiles keep vectors in structs, which the sizeless vectors of SVE and RVV do not allow. NEON serves instead.
 target_compile_definitions(unbraid_kernels PRIVATE

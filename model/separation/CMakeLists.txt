@@ -7,4 +7,5 @@ unbraid_library(separation HOT
     residual_fold.cpp
     separator.cpp
     settings.cpp
+    wanted_stems.cpp
   PUBLIC unbraid::kernels)

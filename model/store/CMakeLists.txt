@@ -7,7 +7,9 @@ unbraid_library(store
     voice_encoder.cpp
   PUBLIC unbraid::separation unbraid::style
   PRIVATE
+    unbraid::htdemucs
     unbraid::masknet
+    unbraid::mdx23c
     unbraid::scnet)
 unbraid_embed(unbraid_store builtin_model_bytes models/builtin.safetensors)
 unbraid_embed(unbraid_store builtin_encoder_bytes models/voices.safetensors)

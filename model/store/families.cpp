@@ -5,7 +5,9 @@
 
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
+#include "model/htdemucs/htdemucs.h"
 #include "model/masknet/masknet.h"
+#include "model/mdx23c/mdx23c.h"
 #include "model/scnet/scnet.h"
 
 namespace unbraid {
@@ -24,6 +26,18 @@ constexpr std::array kFamilies{
            .build = [](const ModelFile& file, const NetworkOptions& options) -> SharedNetwork {
              const auto config = scnet::Config::from_json(file.config);
              return std::make_shared<scnet::Scnet>(config, file.tensors, options.precision);
+           }},
+    Family{.architecture = htdemucs::kArchitecture,
+           .describe = [](std::string_view config) { return describe(htdemucs::Config::from_json(config)); },
+           .build = [](const ModelFile& file, const NetworkOptions& options) -> SharedNetwork {
+             return std::make_shared<htdemucs::Htdemucs>(htdemucs::Config::from_json(file.config),
+                                                         file.tensors, options);
+           }},
+    Family{.architecture = mdx23c::kArchitecture,
+           .describe = [](std::string_view config) { return describe(mdx23c::Config::from_json(config)); },
+           .build = [](const ModelFile& file, const NetworkOptions& options) -> SharedNetwork {
+             return std::make_shared<mdx23c::Mdx23c>(mdx23c::Config::from_json(file.config), file.tensors,
+                                                     options);
            }},
 };
 

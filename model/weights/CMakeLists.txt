@@ -1,5 +1,6 @@
 unbraid_library(weights
   SOURCES
+    filter_edits.cpp
     json.cpp
     model_file.cpp
     named_tensors.cpp

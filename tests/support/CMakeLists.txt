@@ -15,8 +15,8 @@ if(UNBRAID_SANITIZE)
 endif()
 
 unbraid_library(test_models
-  SOURCES networks.cpp scnet_tensors.cpp
-  PUBLIC unbraid::scnet unbraid::test_support)
+  SOURCES demucs_mdx_tensors.cpp networks.cpp scnet_tensors.cpp
+  PUBLIC unbraid::htdemucs unbraid::mdx23c unbraid::scnet unbraid::test_support)
 
 unbraid_library(test_audio_files
   SOURCES audio_files.cpp process.cpp

@@ -1,29 +1,13 @@
 #include "tests/support/scnet_tensors.h"
 
-#include <cmath>
-
 #include "dsp/base/text.h"
-#include "tests/support/signals.h"
+#include "tests/support/random_checkpoint.h"
 
 namespace unbraid::test {
 namespace {
 
-class RandomCheckpoint {
+class RandomScnet : public RandomCheckpoint {
  public:
-  NamedTensors tensors;
-
-  void add(const std::string& name, const Shape& shape) {
-    const Index count = value_count(shape);
-    const float deviation =
-        shape.size() > 1 ? std::sqrt(static_cast<float>(shape[0]) / static_cast<float>(count)) : 0.5F;
-    tensors[name] = {shape, random_values(count, tensors.size(), deviation)};
-  }
-
-  void add_layer(const std::string& name, const Shape& shape, int output_axis = 0) {
-    add(name + ".weight", shape);
-    add(name + ".bias", {shape[output_axis]});
-  }
-
   void add_level(const scnet::Config& config, Index level) {
     const std::string encoder = concat("encoder.", level);
     const std::string decoder = concat("decoder.", config.levels() - 1 - level);
@@ -64,7 +48,7 @@ class RandomCheckpoint {
 }  // namespace
 
 NamedTensors random_scnet(const scnet::Config& config, bool masked) {
-  RandomCheckpoint checkpoint;
+  RandomScnet checkpoint;
   for (Index level = 0; level < config.levels(); ++level) checkpoint.add_level(config, level);
   for (Index layer = 0; layer < config.dual_path_layers; ++layer) {
     const Index channels = config.dims.back() * (1 + layer % 2);

@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <cstring>
-
 #include "model/import/import_model.h"
 #include "model/kernels/simd_targets.h"
 #include "tests/support/errors.h"
@@ -18,16 +16,6 @@ namespace {
 AudioBuffer one_raw_pass(const std::filesystem::path& weights, ConstAudioView mix, Precision precision) {
   const Model model = import_model(weights, weights.parent_path() / "config.yaml", {}, precision).model;
   return test::separate_all(model.network, mix, {.split = false, .raw = true});
-}
-
-/// The samples are the end of the file.
-AudioBuffer read_float_wav(const std::filesystem::path& file, Frame frames) {
-  const std::string bytes = test::contents_of(file);
-  std::vector<float> samples(2 * frames);
-  std::memcpy(samples.data(), &bytes[bytes.size() - 4 * samples.size()], 4 * samples.size());
-  AudioBuffer audio(2, frames);
-  deinterleave(samples, audio);
-  return audio;
 }
 
 }  // namespace
@@ -50,7 +38,7 @@ TEST(Scnet, AgreesWithItsAuthorsCodeFromWaveformToWaveform) {
   SKIP_WITHOUT(cases);
   for (const char* name : {"plain", "ihf", "masked"}) {
     const AudioBuffer expected = test::read_npy_audio(cases / name / "expected.npy");
-    const AudioBuffer mix = read_float_wav(cases / "input.wav", expected.frames());
+    const AudioBuffer mix = test::read_float_wav(cases / "input.wav", expected.frames());
     const AudioBuffer exact = one_raw_pass(cases / name / "model.ckpt", mix, Precision::exact);
     const double agreement = test::agreement_db(expected, exact);
     const double fast_agreement =
