@@ -46,7 +46,8 @@ void DropZone::draw_strands(QPainter& painter) const {
   constexpr double kTurn = 2 * std::numbers::pi;
   painter.translate((width() - kStrandsSize.width()) / 2.0, kStrandsTop + kStrandsSize.height() / 2.0);
   int index = 0;
-  for (const auto& [stem, cycles] : {std::pair{"drums", 15}, {"bass", 5}, {"other", 11}, {"vocals", 8}}) {
+  for (const auto& [role, cycles] :
+       {std::pair{Role::drums, 15}, {Role::bass, 5}, {Role::other, 11}, {Role::vocals, 8}}) {
     QPolygonF strand;
     for (int x = 0; x <= kStrandsSize.width(); ++x) {
       const double along = static_cast<double>(x) / kStrandsSize.width();
@@ -57,8 +58,9 @@ void DropZone::draw_strands(QPainter& painter) const {
       const double alone = (index - 1.5) * 22 + 6 * swell * swell * std::sin(kTurn * along * cycles);
       strand << QPointF(x, std::lerp(braided, alone, apart));
     }
-    painter.setPen(QPen(theme().stem(stem, index++), 3, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    painter.setPen(QPen(theme().role(role), 3, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
     painter.drawPolyline(strand);
+    ++index;
   }
 }
 

@@ -101,19 +101,19 @@ void EditorView::select_in_current(std::optional<Frame> start, std::optional<Fra
   timeline_.select(next);
 }
 
-void EditorView::set_lanes(const std::vector<LaneSource>& lanes) {
+void EditorView::set_lanes(const std::vector<LaneSource>& lanes, const StemLayout& stems) {
   clear_layout(row_layout_);
   rows_.clear();
   timeline_.select({});
   overview_->set_pictures(lanes.empty() ? nullptr : lanes.front().pictures);
-  stems_.clear();
-  for (const LaneSource& source : lanes) {
-    add_row(source);
-    if (!source.stem.empty()) stems_.push_back(source.stem);
+  timeline_.set_stems(stems);
+  for (const LaneSource& source : lanes) add_row(source);
+  selection_bar_->show_stems();
+  presets_.clear();
+  for (const MixPreset& preset : mix_presets(stems)) {
+    // "No vocals" is karaoke.
+    if (std::ranges::count(presets_, preset.strips, &MixPreset::strips) == 0) presets_.push_back(preset);
   }
-  selection_bar_->set_stems(stems_);
-  presets_ = mix_presets(stems_);
-  std::erase_if(presets_, [](const MixPreset& preset) { return preset.name == "no-vocals"; });  // is karaoke
   presets_.insert(presets_.begin(), MixPreset{});
   preset_box_->clear();
   for (const MixPreset& preset : presets_) preset_box_->addItem(preset_label(preset));
@@ -122,8 +122,8 @@ void EditorView::set_lanes(const std::vector<LaneSource>& lanes) {
   aim_pictures();
   // Rows are made after the bars below them, but Tab should reach them first.
   QWidget* before = last_of_corner_;
-  for (const auto& [header, lane, above] : rows_) {
-    for (QWidget* const control : above + tab_stops(*header) + QList<QWidget*>{lane})
+  for (const Row& each : rows_) {
+    for (QWidget* const control : each.above + tab_stops(*each.header) + QList<QWidget*>{each.lane})
       setTabOrder(std::exchange(before, control), control);
   }
 }
@@ -131,20 +131,28 @@ void EditorView::set_lanes(const std::vector<LaneSource>& lanes) {
 void EditorView::add_row(const LaneSource& source) {
   const auto index = static_cast<int>(rows_.size());
   const std::string stem = source.stem;
-  const int share = stem.empty() ? kMixShare : stem == kVocalStem ? kVocalShare : kStemShare;
-  auto* const header = new LaneHeader(stem, source.index, actions_.original);
+  const StemLayout& stems = timeline_.stems();
+  const std::vector<std::string> vocals = stems.heads_of(Role::vocals);
+  const bool with_singers = !vocals.empty() && vocals.front() == stem;
+  const int share = stem.empty() ? kMixShare : with_singers ? kVocalShare : kStemShare;
+  auto* const header = new LaneHeader(stems, stem, actions_.original);
   auto* const lane = new LaneView(timeline_, source);
-  rows_.push_back({header, lane});
+  rows_.push_back({.header = header, .lane = lane, .leaves = stems.leaves_under(stem)});
   QBoxLayout* const lines = column({row({header, lane}, 0)}, 0);
-  if (stem == kVocalStem) {
+  if (with_singers) {
     auto* const singer_header = new SingerHeader(*singer_menu_);
     auto* const singer_lane = new SingerLane(timeline_, *singer_menu_);
     lines->insertLayout(0, row({singer_header, singer_lane}, 0));
     rows_.back().above = tab_stops(*singer_header) << singer_lane;
     connect(singer_lane, &SingerLane::focused, this, [this, index] { set_current(index); });
   }
-  row_layout_->addLayout(lines, share);
-  lane->show();  // now, not with the next layout, so that it can take the focus
+  QWidget* const panel = make_panel(nullptr, lines);
+  rows_.back().panel = panel;
+  row_layout_->addWidget(panel, share);
+  panel->show();  // now, not with the next layout, so that the lane can take the focus
+  connect(header, &LaneHeader::folded, this, [this, index](bool folded) { fold(index, folded); });
+  connect(header, &LaneHeader::split_clicked, this,
+          [this, stem](QPoint at) { emit split_clicked(stem, at); });
   connect(header, &LaneHeader::strip_changed, this,
           [this, stem](const Strip& strip, bool gesture) { emit strip_changed(stem, strip, gesture); });
   connect(header, &LaneHeader::gesture_ended, this, &EditorView::gesture_ended);
@@ -156,18 +164,47 @@ void EditorView::add_row(const LaneSource& source) {
     aim_pictures();
   });
   connect(lane, &LaneView::focused, this, [this, index] { set_current(index); });
-  connect(lane, &LaneView::neighbour_requested, this, [this, index](int step) {
-    rows_[std::clamp(index + step, 0, static_cast<int>(rows_.size()) - 1)].lane->setFocus();
-  });
+  connect(lane, &LaneView::neighbour_requested, this,
+          [this, index](int step) { focus_neighbour(index, step); });
   connect(lane, &LaneView::selection_dragged_out, this,
           [this] { emit dragged_out(*timeline_.selection(), true); });
-  connect(lane, &LaneView::menu_requested, this, [this](QPoint position) {
+  connect(lane, &LaneView::menu_requested, this, [this, stem](QPoint position) {
     QMenu menu(this);
     actions_.add_selection_commands(menu);
     menu.addSeparator();
     menu.addActions({actions_.select_all, actions_.zoom_selection, actions_.spectrogram});
+    emit menu_opening(&menu, stem);
     menu.exec(position);
   });
+}
+
+void EditorView::fold(int index, bool folded) {
+  rows_[index].folded = folded;
+  for (const Row& each : rows_) {
+    const std::vector<const Stem*> path = timeline_.stems().path_to(each.lane->source().stem);
+    const auto hides_it = [&](const Row& parent) {
+      const Stem* const stem = timeline_.stems().find(parent.lane->source().stem);
+      return parent.folded && &parent != &each && std::ranges::count(path, stem) > 0;
+    };
+    each.panel->setVisible(std::ranges::none_of(rows_, hides_it));
+  }
+  if (rows_[current_].panel->isHidden()) rows_[index].lane->setFocus();
+}
+
+void EditorView::focus_neighbour(int index, int step) {
+  for (index += step; index >= 0 && index < std::ssize(rows_); index += step) {
+    if (!rows_[index].panel->isHidden()) return rows_[index].lane->setFocus();
+  }
+}
+
+void EditorView::set_split_hint(const std::string& stem, const QString& hint) {
+  for (const Row& each : rows_) {
+    if (each.lane->source().stem == stem) each.header->set_split_hint(hint);
+  }
+}
+
+std::string EditorView::current_stem() const {
+  return rows_.empty() ? std::string() : rows_[current_].lane->source().stem;
 }
 
 void EditorView::set_current(int index) {
@@ -194,13 +231,12 @@ void EditorView::aim_pictures() {
 }
 
 void EditorView::show_arrangement(const Arrangement& arrangement, bool original) {
-  for (const auto& [header, lane, above] : rows_) {
-    const Strip strip = arrangement.strip(lane->source().stem);
-    const bool heard =
-        lane->source().stem.empty() || (!original && arrangement.is_heard(lane->source().stem, stems_));
-    header->set_strip(strip, heard);
-    lane->set_heard(heard);
-    lane->set_edits(arrangement.edits);
+  for (const Row& each : rows_) {
+    const std::string& stem = each.lane->source().stem;
+    const bool heard = stem.empty() || (!original && arrangement.is_heard(stem, timeline_.stems()));
+    each.header->set_strip(arrangement.strip(stem), heard);
+    each.lane->set_heard(heard);
+    each.lane->set_edits(arrangement.edits);
   }
   const auto preset = std::ranges::find(presets_, arrangement.strips, &MixPreset::strips);
   preset_box_->setCurrentIndex(preset == presets_.end() ? -1 : static_cast<int>(preset - presets_.begin()));
@@ -211,9 +247,11 @@ void EditorView::show_arrangement(const Arrangement& arrangement, bool original)
 void EditorView::show_playback(bool playing, float master_peak, std::span<const float> stem_peaks,
                                double seconds) {
   transport_->set_playing(playing);
-  for (const auto& [header, lane, above] : rows_)
-    header->meter()->show_peak(lane->source().stem.empty() ? master_peak : stem_peaks[lane->source().index],
-                               seconds);
+  for (const Row& each : rows_) {
+    float loudest = each.leaves.empty() ? master_peak : 0;
+    for (const int leaf : each.leaves) loudest = std::max(loudest, stem_peaks[leaf]);
+    each.header->meter()->show_peak(loudest, seconds);
+  }
 }
 
 void EditorView::poll_pictures() {

@@ -30,10 +30,15 @@ class EditorView final : public QWidget {
   const EditorActions& commands() const { return actions_; }
   SingerMenu& singer_menu() { return *singer_menu_; }
 
-  /// The mix first. With none, it lets go of the pictures.
-  void set_lanes(const std::vector<LaneSource>& lanes);
+  /// The mix first, and then each of `stems`, parents too. With none, it lets go of the pictures.
+  void set_lanes(const std::vector<LaneSource>& lanes, const StemLayout& stems = {});
+  /// See LaneHeader.
+  void set_split_hint(const std::string& stem, const QString& hint);
+  /// That of the lane which the keys act on; empty for the mix.
+  std::string current_stem() const;
   void show_arrangement(const Arrangement& arrangement, bool original);
-  /// Called for each frame of the display. The peaks are those of the `seconds` since the last call.
+  /// Called for each frame of the display. The peaks, one for each leaf, are those of the `seconds` since the
+  /// last call.
   void show_playback(bool playing, float master_peak, std::span<const float> stem_peaks, double seconds);
   /// Repaints the lanes whose pictures have changed.
   void poll_pictures();
@@ -45,6 +50,9 @@ class EditorView final : public QWidget {
   void semitones_changed(double semitones);
   void gesture_ended();
   void edit_requested(const unbraid::Edit& edit);
+  void split_clicked(const std::string& stem, QPoint global_position);
+  /// A lane's menu is about to be shown, and can be added to.
+  void menu_opening(QMenu* menu, const std::string& stem);
   /// By the pointer if it is `held`; otherwise to the clipboard.
   void dragged_out(const unbraid::Selection& selection, bool held);
 
@@ -55,12 +63,17 @@ class EditorView final : public QWidget {
   struct Row {
     LaneHeader* header;
     LaneView* lane;
-    QList<QWidget*> above;  // the singers' controls, for Tab
+    QList<QWidget*> above;     // the singers' controls, for Tab
+    QWidget* panel = nullptr;  // all of the row
+    Leaves leaves;
+    bool folded = false;
   };
 
   QLayout* make_top();
   void connect_view_commands();
   void add_row(const LaneSource& source);
+  void fold(int index, bool folded);
+  void focus_neighbour(int index, int step);
   void set_current(int index);
   void select_in_current(std::optional<Frame> start, std::optional<Frame> end);
   void aim_pictures();
@@ -74,7 +87,6 @@ class EditorView final : public QWidget {
   Overview* overview_ = nullptr;
   QBoxLayout* row_layout_;
   std::vector<Row> rows_;
-  std::vector<std::string> stems_;
   int current_ = 0;
   SelectionBar* selection_bar_;
   TransportBar* transport_;

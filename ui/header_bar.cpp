@@ -3,6 +3,7 @@
 #include <QButtonGroup>
 
 #include "ui/controls.h"
+#include "ui/text_format.h"
 #include "ui/theme.h"
 
 namespace unbraid {
@@ -28,7 +29,6 @@ HeaderBar::HeaderBar(QAction* export_song) : tabs_(new QButtonGroup(this)) {
   progress_ = make_progress(tr("Separation"));
   progress_->setFixedWidth(96);
   model_ = make_combo(tr("Model"));
-  model_->setToolTip(tr("The model that separates this song"));
   model_->setFocusPolicy(Qt::TabFocus);
   model_->setFixedWidth(140);
   connect(model_, &QComboBox::activated, this, [this](int index) {
@@ -67,6 +67,7 @@ void HeaderBar::set_models(const QStringList& names, const QString& current) {
   for (const QString& name : names) model_->addItem(name, name);
   model_->addItem(tr("More models…"));
   model_->setProperty("current", current);
+  model_->setToolTip(plain_tooltip(tr("The model that separates this song: %1").arg(current)));
   model_->setCurrentIndex(model_->findData(current));
 }
 

@@ -14,11 +14,13 @@ namespace {
 constexpr int kFaderStepsPerDb = 10;
 constexpr int kFaderTopDb = 12;
 constexpr int kPanSteps = 100;
+constexpr int kIndentStep = 8;
+constexpr int kMostIndents = 3;
 
 }  // namespace
 
-LaneHeader::LaneHeader(std::string stem, int index, QAction* original)
-    : stem_(std::move(stem)), index_(index) {
+LaneHeader::LaneHeader(StemLayout stems, std::string stem, QAction* original)
+    : stems_(std::move(stems)), stem_(std::move(stem)) {
   const QString name = stem_label(stem_);
   setFixedWidth(kLaneHeaderWidth);
   meter_ = new LevelMeter(tr("%1 level").arg(name));
@@ -51,9 +53,37 @@ LaneHeader::LaneHeader(std::string stem, int index, QAction* original)
   handle->setToolTip(tr("Drag to a DAW or a folder, or click to copy as a file"));
   make_drag_source(handle, [this](bool held) { emit dragged_out(held); });
   top->addSpacing(4);
+  if (stems_.is_parent(stem_)) {
+    top->addWidget(make_fold_button());
+  } else if (!stem_.empty()) {
+    split_ = make_tool("split", tr("Split %1").arg(name), "small");
+    connect(split_, &QPushButton::clicked, this,
+            [this] { emit split_clicked(split_->mapToGlobal(split_->rect().bottomLeft())); });
+    top->addWidget(split_);
+  }
   top->addWidget(spectral_);
   top->addWidget(handle);
-  setLayout(row({rows, meter_}, 8, {16, 5, 10, 6}));
+  setLayout(row({rows, meter_}, 8, {16 + indent(), 5, 10, 6}));
+}
+
+int LaneHeader::indent() const {
+  return kIndentStep * std::clamp(static_cast<int>(stems_.path_to(stem_).size()) - 1, 0, kMostIndents);
+}
+
+QWidget* LaneHeader::make_fold_button() {
+  QPushButton* const button =
+      make_tool("unfolded", tr("Show or hide the parts of %1").arg(stem_label(stem_)), "small");
+  button->setToolTip(plain_tooltip(button->accessibleName()));
+  connect(button, &QPushButton::clicked, this, [this, button, is_folded = false]() mutable {
+    is_folded = !is_folded;
+    button->setIcon(symbol(is_folded ? "folded" : "unfolded", &Theme::text_dim));
+    emit folded(is_folded);
+  });
+  return button;
+}
+
+void LaneHeader::set_split_hint(const QString& hint) {
+  if (split_ != nullptr) split_->setToolTip(plain_tooltip(hint.isEmpty() ? tr("Split it further…") : hint));
 }
 
 QLayout* LaneHeader::make_faders() {
@@ -84,7 +114,7 @@ QLayout* LaneHeader::make_faders() {
   connect(pan_, &QSlider::valueChanged, this,
           [=](int steps) { change(&Strip::pan, steps / double{kPanSteps}, true); });
   for (Fader* const fader : {gain_, pan_}) {
-    fader->set_colour([this] { return heard_ ? theme().stem(stem_, index_) : theme().text_disabled; });
+    fader->set_colour([this] { return heard_ ? theme().stem(stems_, stem_) : theme().text_disabled; });
     connect(fader, &QSlider::sliderReleased, this, &LaneHeader::gesture_ended);
   }
   QLabel* const left = make_label(tr("L", "left"), "caption");
@@ -121,9 +151,13 @@ void LaneHeader::toggle_spectral() {
 
 void LaneHeader::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
-  const QColor colour = theme().stem(stem_, index_);
+  const QColor colour = theme().stem(stems_, stem_);
   painter.fillRect(rect(), current_ ? blend(theme().panel, colour, 0.08) : theme().panel);
-  painter.fillRect(0, 0, 4, height(), heard_ ? colour : blend(theme().panel, colour, 0.3));
+  const std::vector<const Stem*> path = stems_.path_to(stem_);
+  for (int level = 0; level * kIndentStep < indent(); ++level)
+    painter.fillRect(level * kIndentStep, 0, 4, height(),
+                     blend(theme().panel, theme().stem(stems_, path[level]->id), 0.45));
+  painter.fillRect(indent(), 0, 4, height(), heard_ ? colour : blend(theme().panel, colour, 0.3));
   painter.fillRect(0, height() - 1, width(), 1, theme().border);
   painter.fillRect(width() - 1, 0, 1, height(), theme().border);
 }

@@ -21,11 +21,13 @@ class LaneHeader final : public QWidget {
 
  public:
   /// An empty `stem` is the mix, which shows `original`.
-  LaneHeader(std::string stem, int index, QAction* original);
+  LaneHeader(StemLayout stems, std::string stem, QAction* original);
 
   void set_strip(const Strip& strip, bool heard);
   /// Whether the keys act on this lane.
   void set_current(bool current);
+  /// What its split button does, such as "Split into lead and backing". Empty: it offers a choice.
+  void set_split_hint(const QString& hint);
   LevelMeter* meter() const { return meter_; }
 
   // As if their buttons were clicked. The mix has no mute or solo.
@@ -37,6 +39,8 @@ class LaneHeader final : public QWidget {
   /// `gesture` is true for each step of a drag, or of a run of keys.
   void strip_changed(const unbraid::Strip& strip, bool gesture);
   void gesture_ended();
+  void folded(bool folded);
+  void split_clicked(QPoint below_button);
   void spectral_toggled(bool spectral);
   /// By the pointer if it is `held`; otherwise the button was clicked.
   void dragged_out(bool held);
@@ -46,14 +50,17 @@ class LaneHeader final : public QWidget {
 
  private:
   QLayout* make_faders();
+  QWidget* make_fold_button();
+  int indent() const;
 
+  StemLayout stems_;
   std::string stem_;
-  int index_;
   Strip strip_;
   bool heard_ = true;
   bool current_ = false;
   QPushButton* mute_ = nullptr;
   QPushButton* solo_ = nullptr;
+  QPushButton* split_ = nullptr;
   QPushButton* spectral_;
   Fader* gain_ = nullptr;
   QDoubleSpinBox* gain_number_ = nullptr;

@@ -58,8 +58,9 @@ void LaneView::set_heard(bool heard) {
 
 void LaneView::set_edits(std::vector<Edit> edits) {
   std::erase_if(edits, [this](const Edit& edit) {
-    return edit.selection.stem != source_.stem &&
-           (edit.kind != Edit::Kind::move || edit.target != source_.stem);
+    const StemLayout& stems = timeline_.stems();
+    return !stems.overlap(edit.selection.stem, source_.stem) &&
+           (edit.kind != Edit::Kind::move || !stems.overlap(edit.target, source_.stem));
   });
   if (edits == edits_) return;
   edits_ = std::move(edits);
@@ -75,7 +76,7 @@ void LaneView::poll() {
 }
 
 QColor LaneView::colour() const {
-  return theme().stem(source_.stem, source_.index);
+  return theme().stem(timeline_.stems(), source_.stem);
 }
 
 QRectF LaneView::rect_of(FrameRange range, const std::optional<Band>& band) const {
@@ -173,9 +174,10 @@ void LaneView::draw_edits(QPainter& painter) const {
     if (!edit.selection.range.overlaps(timeline_.view().visible())) continue;
     const QRectF area = rect_of(edit.selection.range, edit.selection.band);
     // A move shows in each of its two lanes in the colour of the other.
-    const std::string& other = edit.selection.stem == source_.stem ? edit.target : edit.selection.stem;
-    const QColor mark =
-        edit.kind == Edit::Kind::move ? theme().stem(other, source_.index + 1) : theme().text_dim;
+    const StemLayout& stems = timeline_.stems();
+    const std::string& other =
+        stems.overlap(edit.selection.stem, source_.stem) ? edit.target : edit.selection.stem;
+    const QColor mark = edit.kind == Edit::Kind::move ? theme().stem(stems, other) : theme().text_dim;
     painter.fillRect(QRectF(area.left(), height() - 4, std::max(area.width(), 2.0), 3), mark);
     if (!spectral_ || !edit.selection.band) continue;
     painter.setPen(QPen(with_alpha(mark, 0.8), 0, Qt::DotLine));

@@ -106,11 +106,11 @@ void SelectionBar::connect_bounds() {
   }
 }
 
-void SelectionBar::set_stems(const std::vector<std::string>& stems) {
-  stems_ = stems;
+void SelectionBar::show_stems() {
+  stems_ = timeline_.stems().ids();
   actions_.move_to->clear();
-  for (int index = 0; index < std::ssize(stems); ++index) {
-    QAction* const action = actions_.move_to->addAction(stem_label(stems[index]).replace('&', "&&"));
+  for (int index = 0; index < std::ssize(stems_); ++index) {
+    QAction* const action = actions_.move_to->addAction(stem_label(stems_[index]).replace('&', "&&"));
     if (index < 9) action->setShortcut(QKeySequence(Qt::Key_1 + index));
     connect(action, &QAction::triggered, this, [this, index] { request(Edit::Kind::move, stems_[index]); });
     actions_.all->addAction(action);
@@ -127,7 +127,7 @@ void SelectionBar::show_selection() {
   for (int index = 0; index < std::ssize(stems_); ++index) {
     QAction* const action = actions_.move_to->actions()[index];
     action->setEnabled(movable && stems_[index] != selection->stem);
-    if (action->icon().isNull()) action->setIcon(colour_dot(theme().stem(stems_[index], index)));
+    if (action->icon().isNull()) action->setIcon(colour_dot(theme().stem(timeline_.stems(), stems_[index])));
   }
   if (!selection) return;
   for (QWidget* const control : std::initializer_list<QWidget*>{move_, amount_, bleed_only_})

@@ -22,7 +22,8 @@ class SelectionBar final : public QStackedWidget {
  public:
   SelectionBar(Timeline& timeline, const EditorActions& actions);
 
-  void set_stems(const std::vector<std::string>& stems);
+  /// After the timeline's have changed.
+  void show_stems();
 
  signals:
   /// An edit of the mix, whose stem has no name, is meant for every stem.

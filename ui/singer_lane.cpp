@@ -37,7 +37,7 @@ std::optional<Turn> SingerLane::turn_at(Frame frame) const {
 }
 
 void SingerLane::select(const Turn& turn) {
-  timeline_.select(Selection{std::string(kVocalStem), turn.range});
+  timeline_.select(Selection{timeline_.stems().heads_of(Role::vocals).front(), turn.range});
 }
 
 void SingerLane::paintEvent(QPaintEvent* /*event*/) {

@@ -11,7 +11,7 @@ constexpr int kLargestCountOffered = 6;
 }  // namespace
 
 QColor singer_colour(int singer) {
-  return singer == 0 ? theme().stem(kVocalStem, 0)
+  return singer == 0 ? theme().role(Role::vocals)
                      : theme().spare_stems[(singer - 1) % theme().spare_stems.size()];
 }
 

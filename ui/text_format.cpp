@@ -45,7 +45,8 @@ QString stem_label(std::string_view stem) {
                                      QT_TRANSLATE_NOOP("Stem", "Bass"),   QT_TRANSLATE_NOOP("Stem", "Other"),
                                      QT_TRANSLATE_NOOP("Stem", "Vocals"), QT_TRANSLATE_NOOP("Stem", "Guitar"),
                                      QT_TRANSLATE_NOOP("Stem", "Piano")};
-  return QCoreApplication::translate("Stem", stem.empty() ? kUsual[0] : stem_title(stem).c_str());
+  const std::string title = stem.empty() ? kUsual[0] : stem_title(stem);
+  return QCoreApplication::translate("Stem", title.c_str()).replace('_', ' ');
 }
 
 QString preset_label(const MixPreset& preset) {

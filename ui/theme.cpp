@@ -12,6 +12,7 @@
 #include <QProxyStyle>
 #include <QSvgRenderer>
 #include <cmath>
+#include <span>
 
 #include "ui/text_format.h"
 
@@ -94,9 +95,28 @@ class SymbolEngine final : public QIconEngine {
 
 }  // namespace
 
-QColor Theme::stem(std::string_view name, int index) const {
-  if (name.empty()) return mix;
-  return stems.value(to_qt(name), spare_stems[index % spare_stems.size()]);
+QColor Theme::role(Role role) const {
+  return roles.value(to_qt(name_of(role)));
+}
+
+QColor Theme::stem(const StemLayout& layout, std::string_view id) const {
+  const Stem* const own = layout.find(id);
+  if (own == nullptr) return mix;
+  int earlier_siblings = 0;
+  int earlier_of_role = 0;
+  for (const Stem& other : std::span(layout.stems().data(), own)) {
+    if (other.parent != own->parent) continue;
+    ++earlier_siblings;
+    if (other.role == own->role) ++earlier_of_role;
+  }
+  if (!own->parent.empty() && layout.at(own->parent).role == own->role) {
+    constexpr float kHueStep = 0.045F;  // of a turn
+    const QColor parent = stem(layout, own->parent);
+    const int steps = (earlier_siblings / 2 + 1) * (earlier_siblings % 2 == 0 ? -1 : 1);
+    const float hue = std::fmod(parent.hsvHueF() + 2 + kHueStep * static_cast<float>(steps), 1.0F);
+    return QColor::fromHsvF(hue, parent.hsvSaturationF() * 0.85F, parent.valueF());
+  }
+  return earlier_of_role == 0 ? role(own->role) : spare_stems[(earlier_of_role - 1) % spare_stems.size()];
 }
 
 const Theme& theme() {
@@ -130,7 +150,7 @@ void apply_theme(bool dark) {
              colour("warning"),
              colour("error")};
   const QJsonObject stems = colours.value("stems").toObject();
-  for (const QString& stem : stems.keys()) next.stems[stem] = QColor(stems[stem].toString());
+  for (const QString& stem : stems.keys()) next.roles[stem] = QColor(stems[stem].toString());
   for (const auto spare : colours.value("spare_stems").toArray())
     next.spare_stems << QColor(spare.toString());
   current_theme() = next;

@@ -6,6 +6,8 @@
 #include <QList>
 #include <string_view>
 
+#include "dsp/signal/stem_layout.h"
+
 class QStyle;
 
 namespace unbraid {
@@ -17,11 +19,13 @@ struct Theme {
   QColor text, text_dim, text_disabled;
   QColor accent, on_accent, playhead, mix;
   QColor success, warning, error;
-  QHash<QString, QColor> stems;
+  QHash<QString, QColor> roles;
   QList<QColor> spare_stems;
 
-  /// `index` picks a spare colour for a stem that has none of its own. The stem with no name is the mix.
-  QColor stem(std::string_view name, int index) const;
+  QColor role(Role role) const;
+  /// A role's main stem has the role's colour, a part of a stem a shade of its parent's, and any other a
+  /// spare one. The stem with no name is the mix.
+  QColor stem(const StemLayout& layout, std::string_view id) const;
 };
 
 using ThemeColour = QColor Theme::*;

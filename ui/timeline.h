@@ -37,6 +37,9 @@ class Timeline final : public QObject {
   /// Kept within the song.
   Frame frame_of(double seconds) const;
 
+  const StemLayout& stems() const { return stems_; }
+  void set_stems(StemLayout stems) { stems_ = std::move(stems); }
+
   const Viewport& view() const { return view_; }
   void set_view(const Viewport& view);
   void glide_to(const Viewport& view);
@@ -77,6 +80,7 @@ class Timeline final : public QObject {
   void show_view(const Viewport& view);
 
   int rate_ = 44100;
+  StemLayout stems_;
   Viewport view_;
   Viewport glide_start_;
   Viewport glide_end_;

@@ -19,24 +19,41 @@ Error demucs_model_error(std::string_view name) {
 }
 
 /// As in Demucs, a name may stand for a checkpoint in the folder, with its YAML beside it.
-ModelRequest found_in_repo(ModelRequest request, const std::filesystem::path& repo) {
-  if (repo.empty() || request.name.empty()) return request;
-  const std::filesystem::path config = repo / (request.name + ".yaml");
+void find_in_repo(const std::filesystem::path& repo, std::string& name, std::filesystem::path& config) {
+  if (repo.empty() || name.empty()) return;
+  const std::filesystem::path beside = repo / (name + ".yaml");
   for (const char* extension : {".safetensors", ".ckpt", ".mlmodelc"}) {
-    const std::filesystem::path file = repo / (request.name + extension);
-    if (file_id(file))
-      return {file, request.config.empty() && file_id(config) ? config : request.config, request.precision};
+    const std::filesystem::path file = repo / (name + extension);
+    if (!file_id(file)) continue;
+    if (config.empty() && file_id(beside)) config = beside;
+    name = file.string();
+    return;
   }
-  return request;
+}
+
+Split parse_split(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos || equals + 1 == text.size())
+    throw usage_error(
+        concat("'", printable(text), "' is not a stem and a model, such as vocals=", kBuiltinModel));
+  return {.stem = text.substr(0, equals), .model = text.substr(equals + 1)};
 }
 
 }  // namespace
+
+void add_recipe_options(Arguments& arguments, ModelRequest& request) {
+  arguments.option("--ensemble", "MODEL", "Average this model with it; may be repeated",
+                   [&request](auto& value) { request.ensemble.push_back(value); });
+  arguments.option("--then", "STEM=MODEL", "Split that stem further; may be repeated",
+                   [&request](auto& value) { request.splits.push_back(parse_split(value)); });
+}
 
 void EngineOptions::add_to(Arguments& arguments, const std::string& model_flags) {
   arguments.section("Model");
   arguments.option(model_flags, "NAME|PATH",
                    concat("The model (", kDefaultModel, "; failing that, ", kBuiltinModel, ")"),
                    [this](auto& value) { model.name = value; });
+  add_recipe_options(arguments, model);
   arguments.option("--config", "YAML", "The config that comes with a checkpoint",
                    [this](auto& value) { model.config = value; });
   arguments.option("--repo", "DIR", "Look for models in this folder", [this](auto& value) { repo = value; });
@@ -49,7 +66,7 @@ void EngineOptions::add_to(Arguments& arguments, const std::string& model_flags)
                    });
 
   arguments.section("Separation");
-  arguments.option("--overlap", "SHARE", concat("How much chunks overlap (", separation.overlap, ")"),
+  arguments.option("--overlap", "SHARE", "How much chunks overlap (the model's own)",
                    [this](auto& value) { separation.overlap = parse_number(value); });
   arguments.option("--segment", "SECONDS", "The length of a chunk (the model's own)",
                    [this](auto& value) { separation.segment_seconds = parse_number(value); });
@@ -73,49 +90,65 @@ int EngineOptions::thread_count() const {
   return threads > 0 ? threads : usable_cores();
 }
 
-std::optional<CatalogueEntry> EngineOptions::pending_download() const {
-  if (is_offline({offline})) return std::nullopt;
+ModelRequest EngineOptions::request() const {
+  ModelRequest request = model;
+  // Raw output is for comparing with a reference.
+  request.precision = precision.value_or(separation.raw ? Precision::exact : kDefaultPrecision);
   const ModelStore store(repo);
-  const std::string name = model.name.empty() ? std::string(kDefaultModel) : found_in_repo(model, repo).name;
-  const CatalogueEntry* const entry = store.catalogue().find(name);
-  return entry != nullptr && !store.is_installed(name) ? std::optional(*entry) : std::nullopt;
+  const bool is_part = !model.ensemble.empty() || !model.splits.empty();
+  if (!is_part || !store.has_file(request.name)) find_in_repo(repo, request.name, request.config);
+  const auto find_part = [&](std::string& name) {
+    std::filesystem::path config;  // it is found again, beside the file
+    if (!store.has_file(name)) find_in_repo(repo, name, config);
+    refuse_demucs_model(store, name);
+  };
+  refuse_demucs_model(store, request.name);
+  for (std::string& name : request.ensemble) find_part(name);
+  for (Split& split : request.splits) find_part(split.model);
+  return request;
+}
+
+std::vector<CatalogueEntry> EngineOptions::pending_downloads() const {
+  return is_offline({offline}) ? std::vector<CatalogueEntry>()
+                               : missing_networks(ModelStore(repo), request());
 }
 
 ObtainedModel EngineOptions::obtain(const Invocation& call) const {
-  const ModelStore store(repo);
-  ModelRequest request = found_in_repo(model, repo);
-  // Raw output is for comparing with a reference.
-  request.precision = precision.value_or(separation.raw ? Precision::exact : kDefaultPrecision);
-  refuse_demucs_model(store, request.name);
-  const std::string name = request.name.empty() ? std::string(kDefaultModel) : request.name;
-  ObtainedModel obtained = obtain_model(store, request, fetch_options(call, name, offline));
+  const ModelRequest asked = request();
+  ObtainedModel obtained = obtain_model(ModelStore(repo), asked, fetch_options(call, offline));
   if (!obtained.notice.empty()) call.output.notice(obtained.notice);
-  call.output.detail(
-      concat("Model ", obtained.model.name, " (", join(obtained.model.network->info().stems, ", "), "), ",
-             name_of(obtained.model.precision), " precision, ", counted(thread_count(), "thread")));
+  call.output.detail(concat(
+      "Model ", obtained.model.name, " (", join(obtained.model.layout().leaf_ids(), ", "), "), ",
+      name_of(obtained.model.networks.front().precision), " precision, ", counted(thread_count(), "thread")));
   return obtained;
 }
 
-FetchOptions fetch_options(const Invocation& call, const std::string& model, bool offline) {
-  struct Start {
-    Stopwatch stopwatch;
-    std::int64_t bytes;  // not 0 if the download resumes
+FetchOptions fetch_options(const Invocation& call, bool offline) {
+  struct Download {
+    std::string model;
+    std::optional<Stopwatch> stopwatch;  // from its first bytes
+    std::int64_t first_bytes = 0;        // not 0 if it resumes
   };
-  auto on_progress = [&output = call.output, model, start = std::optional<Start>()](
-                         std::int64_t bytes, std::int64_t total) mutable {
+  const auto current = std::make_shared<Download>();
+  const auto on_progress = [&output = call.output, current](std::int64_t bytes, std::int64_t total) {
+    auto& [model, stopwatch, first_bytes] = *current;
     if (bytes <= 0 || total <= 0) return;
-    if (!start) {
-      start = Start{{}, bytes};
+    if (!stopwatch) {
+      stopwatch.emplace();
+      first_bytes = bytes;
       output.status(concat("Downloading ", model, " (", size_text(total), ")"));
     }
     if (!output.is_progress_due() && bytes < total) return;
     output.event(json_event("download").text("model", model).integer("bytes", bytes).integer("total", total));
     const double since_start =
-        static_cast<double>(bytes - start->bytes) / static_cast<double>(total - start->bytes + 1);
+        static_cast<double>(bytes - first_bytes) / static_cast<double>(total - first_bytes + 1);
     output.progress(model, static_cast<double>(bytes) / static_cast<double>(total),
-                    seconds_left(start->stopwatch.seconds(), since_start));
+                    seconds_left(stopwatch->seconds(), since_start));
   };
-  return {offline, std::move(on_progress), call.stop};
+  return {.offline = offline,
+          .on_progress = on_progress,
+          .stop = call.stop,
+          .on_start = [current](const CatalogueEntry& entry) { *current = {.model = entry.name}; }};
 }
 
 void refuse_demucs_model(const ModelStore& store, const std::string& name) {
@@ -131,8 +164,7 @@ void refuse_demucs_model(const ModelStore& store, const std::string& name) {
                                                            "repro_mdx_a",
                                                            "repro_mdx_a_hybrid_only",
                                                            "repro_mdx_a_time_only"};
-  if (std::ranges::count(kDemucsModels, name) > 0 && !store.is_installed(name))
-    throw demucs_model_error(name);
+  if (std::ranges::count(kDemucsModels, name) > 0 && !store.knows(name)) throw demucs_model_error(name);
 }
 
 }  // namespace unbraid::cli

@@ -19,14 +19,19 @@ struct EngineOptions {
 
   void add_to(Arguments& arguments, const std::string& model_flags = "-n,--name,--model");
   int thread_count() const;
-  /// Whether obtain() would download the model, and if so, which.
-  std::optional<CatalogueEntry> pending_download() const;
+  /// The request, with the names that stand for files in `repo` replaced.
+  ModelRequest request() const;
+  /// What obtain() would download.
+  std::vector<CatalogueEntry> pending_downloads() const;
   /// Loads the model, with a progress bar for a download, and passes on any notice.
   ObtainedModel obtain(const Invocation& call) const;
 };
 
+/// --ensemble and --then.
+void add_recipe_options(Arguments& arguments, ModelRequest& request);
+
 /// Shows a download's progress. `call` must outlive the result.
-FetchOptions fetch_options(const Invocation& call, const std::string& model, bool offline);
+FetchOptions fetch_options(const Invocation& call, bool offline);
 
 /// Throws, naming what to use instead, if `name` is a model of Demucs's and not one of the store's.
 void refuse_demucs_model(const ModelStore& store, const std::string& name);

@@ -104,7 +104,8 @@ int score_command(const Invocation& call) {
   ThreadPool pool(engine.thread_count());
   const Workers workers{.pool = &pool, .stop = call.stop};
 
-  ScoreTable table(output, model.network->info().stems, songs);
+  const std::vector<std::string> stems = model.layout().ids();
+  ScoreTable table(output, stems, songs);
   std::vector<SongScore> scores;
   const Stopwatch stopwatch;
   for (std::size_t index = 0; index < songs.size(); ++index) {

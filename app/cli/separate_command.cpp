@@ -81,7 +81,8 @@ class SeparateRun {
     }
     // Nothing is downloaded for the sake of inputs that cannot be read.
     if (std::ranges::none_of(songs, is_readable)) {
-      return run_batch_of(songs, options_.batch, load_builtin_model());
+      engine.model.name = kBuiltinModel;
+      return run_batch_of(songs, options_.batch, plan_request(ModelStore(engine.repo), engine.request()));
     }
     const ModelPin pin(paths, options_.batch);
     engine.model.name = pin.model().value_or("");
@@ -90,7 +91,7 @@ class SeparateRun {
                          ", so this one kept to it; for better stems, use -n ", kDefaultModel, '.');
     }
     const Model model = load_model(engine);
-    run_batch_of(songs, options_.batch, model, [&] { pin.set(model.name); });
+    run_batch_of(songs, options_.batch, model, [&] { pin.set(model.plan.networks.front().name); });
     // A run that was stopped before it had finished a song has nothing to stay consistent with.
     const bool has_outputs = total_.done + total_.skipped > 0;
     if (!options_.dry_run && (!has_stopped() || !has_outputs)) pin.clear();
@@ -121,11 +122,11 @@ class SeparateRun {
   }
 
   Model load_model(const EngineOptions& engine) {
-    if (const auto download = options_.dry_run ? engine.pending_download() : std::nullopt) {
-      call_.output.status(
-          concat(download->name, " would be downloaded first (", size_text(download->bytes), ")"));
-      // A plan needs only the name and the stems, which the catalogue's models share with this one.
-      return {.name = download->name, .network = load_builtin_model().network};
+    if (const auto downloads = options_.dry_run ? engine.pending_downloads() : std::vector<CatalogueEntry>();
+        !downloads.empty()) {
+      for (const CatalogueEntry& entry : downloads)
+        call_.output.status(concat(entry.name, " would be downloaded first (", size_text(entry.bytes), ")"));
+      return plan_request(ModelStore(engine.repo), engine.request());
     }
     ObtainedModel obtained = engine.obtain(call_);
     if (obtained.fell_back) {
@@ -138,7 +139,7 @@ class SeparateRun {
   void run_batch_of(std::span<const Input> inputs, BatchOptions batch, const Model& model,
                     const std::function<void()>& on_start = {}) {
     if (!options_.mix.empty()) {
-      MixPreset mix = parse_mix(options_.mix, model.network->info().stems);
+      MixPreset mix = parse_mix(options_.mix, model.layout());
       batch.output.mix_title = std::move(mix.title);
       batch.arrangement.strips = std::move(mix.strips);
     }

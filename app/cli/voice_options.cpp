@@ -29,7 +29,7 @@ VoiceTools::VoiceTools(const Invocation& call, const VoiceOptions& options,
   isolation_.excerpt.validate();
   if (!first_input.empty()) probe_audio(first_input);
   listener_.encoder = obtain_encoder(ModelStore(options.engine.repo), options.encoder,
-                                     fetch_options(call, options.encoder, options.engine.offline));
+                                     fetch_options(call, options.engine.offline));
   if (!options.alone) isolation_.model = options.engine.obtain(call).model;
 }
 
@@ -44,7 +44,8 @@ voices::Listener VoiceTools::watching(const std::filesystem::path& file) const {
 
 voices::IsolatedVoice VoiceTools::isolate(const std::filesystem::path& file) const {
   voices::IsolatedVoice voice(file, isolation_, watching(file));
-  for (const std::string& notice : voice.decoded().notices) output_.notice(file_error(file, notice).what());
+  for (const std::string& notice : voice.song().decoded.notices)
+    output_.notice(file_error(file, notice).what());
   return voice;
 }
 

@@ -29,7 +29,7 @@ struct SplitOptions {
 
 void print_turns(const Singers& singers, const voices::IsolatedVoice& voice, Output& output) {
   const auto seconds = [&](Frame frame) {
-    return static_cast<double>(voice.range().start + frame) / voice.decoded().audio->shape().rate;
+    return static_cast<double>(voice.range().start + frame) / voice.song().shape().rate;
   };
   for (const auto& [range, singer] : singers.turns) {
     const std::string& name = singers.people[singer].name;
@@ -45,23 +45,26 @@ void write_singers(const fs::path& file, const voices::IsolatedVoice& voice, con
                    const SplitOptions& split, const VoiceTools& tools, Output& output) {
   const std::optional<Model>& model = tools.isolation().model;
   voices::SingerStems stems(voice.vocal(), singers);
-  ExportJob job{.stems = stems,
-                .origin = {file, voice.decoded().format, read_tags(file), model ? model->name : kNoModel},
-                .options = split.output,
-                .workers = tools.listener().workers};
+  ExportJob job{
+      .stems = stems,
+      .origin = {file, voice.song().decoded.format, voice.song().tags, model ? model->name : kNoModel},
+      .options = split.output,
+      .workers = tools.listener().workers};
+  std::vector<std::string> names;
   for (std::size_t singer = 1; singer <= singers.people.size(); ++singer)
-    job.names.push_back(concat("singer", singer));
-  const fs::path folder = split.folder / job.origin.model;
+    names.push_back(concat("singer", singer));
+  job.layout = names;
+  const fs::path folder = split.folder / (model ? model->folder_name() : kNoModel);
   if (split.overwrite) {
-    for (const fs::path& name : export_names(job.options, job.names, job.origin))
+    for (const fs::path& name : export_names(job.options, job.layout, job.origin))
       job.paths.push_back(folder / name);
   } else {
-    job.paths = unused_export_paths(folder, job.options, job.names, job.origin);
+    job.paths = unused_export_paths(folder, job.options, job.layout, job.origin);
   }
   for (const std::string& notice : export_audio(job).notices) output.notice(file_error(file, notice).what());
   for (const fs::path& path : job.paths) output.status("Wrote " + path.string());
-  job.names = {concat("singer", singers.people.size() + 1)};
-  if (const fs::path next = folder / export_names(job.options, job.names, job.origin).front();
+  job.layout = std::vector{concat("singer", singers.people.size() + 1)};
+  if (const fs::path next = folder / export_names(job.options, job.layout, job.origin).front();
       split.overwrite && file_id(next))
     output.notice(file_error(next, "is left from an earlier run, and is not one of these singers").what());
   output.event(json_event("done").text("input", file.string()).paths("outputs", job.paths));

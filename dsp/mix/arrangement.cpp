@@ -35,6 +35,15 @@ void validate_edit(const Edit& edit) {
   require_between("the amount of a move", edit.amount, 0, 1);
 }
 
+/// Gains and pans add up. A part that is muted stays so under a soloed parent.
+Strip combined(const Strip& parent, const Strip& own) {
+  const bool off = std::min(parent.gain_db, own.gain_db) <= kMinGainDb;
+  return {.gain_db = off ? kMinGainDb : parent.gain_db + own.gain_db,
+          .pan = std::clamp(parent.pan + own.pan, -1.0F, 1.0F),
+          .mute = !own.solo && (parent.mute || own.mute),
+          .solo = parent.solo || own.solo};
+}
+
 }  // namespace
 
 float gain_from_db(float db) {
@@ -42,19 +51,47 @@ float gain_from_db(float db) {
 }
 
 Strip Arrangement::strip(std::string_view stem) const {
-  const auto found = strips.find(stem);
+  auto found = strips.find(stem);
+  if (found == strips.end())
+    found =
+        std::ranges::find_if(strips, [stem](const auto& entry) { return is_same_stem(entry.first, stem); });
   return found == strips.end() ? Strip{} : found->second;
 }
 
-std::vector<Strip> Arrangement::strips_for(std::span<const std::string> stems) const {
-  std::vector<Strip> ordered;
-  ordered.reserve(stems.size());
-  for (const std::string& stem : stems) ordered.push_back(strip(stem));
-  return ordered;
+std::vector<Strip> Arrangement::strips_for(const StemLayout& stems) const {
+  std::vector<Strip> leaves(stems.leaf_count());
+  for (int leaf = 0; leaf < stems.leaf_count(); ++leaf) {
+    Strip& whole = leaves[leaf];
+    for (const Stem* const stem : stems.path_to(stems.leaf(leaf).id))
+      whole = combined(whole, strip(stem->id));
+    if (whole.solo && whole.mute) whole.gain_db = kMinGainDb;  // to the mixer, a solo outranks a mute
+  }
+  return leaves;
 }
 
-bool Arrangement::is_heard(std::string_view stem, std::span<const std::string> stems) const {
-  return std::ranges::any_of(strips_for(stems), &Strip::solo) ? strip(stem).solo : !strip(stem).mute;
+bool Arrangement::is_heard(std::string_view stem, const StemLayout& stems) const {
+  const std::vector<Strip> leaves = strips_for(stems);
+  const bool any_solo = std::ranges::any_of(leaves, &Strip::solo);
+  return std::ranges::any_of(stems.leaves_under(stem), [&](int leaf) {
+    return !leaves[leaf].mute && (leaves[leaf].solo || !any_solo);
+  });
+}
+
+Strips Arrangement::strips_with_only(std::string_view stem, const StemLayout& stems) const {
+  const std::vector<const Stem*> path = stems.path_to(stem);
+  Strips alone;
+  for (const Stem& each : stems.stems()) {
+    Strip own = strip(each.id);
+    own.solo = is_same_stem(each.id, stem);
+    if (std::ranges::count(path, &each) > 0) {
+      own.mute = false;
+      if (own.gain_db <= kMinGainDb) own.gain_db = 0;
+      alone[each.id] = own;
+    } else if (!path.empty() && std::ranges::count(stems.path_to(each.id), path.back()) > 0) {
+      alone[each.id] = own;
+    }
+  }
+  return alone;
 }
 
 void Arrangement::validate() const {
@@ -70,21 +107,23 @@ void Arrangement::validate() const {
 }
 
 std::optional<int> stem_index(std::span<const std::string> stems, std::string_view name) {
-  const auto found = std::ranges::find(stems, name);
+  const auto found =
+      std::ranges::find_if(stems, [name](const std::string& stem) { return is_same_stem(stem, name); });
   return found == stems.end() ? std::nullopt : std::optional(static_cast<int>(found - stems.begin()));
 }
 
-Arrangement isolate(Arrangement arrangement, const Selection& selection, std::span<const std::string> stems) {
+Arrangement isolate(Arrangement arrangement, const Selection& selection, const StemLayout& stems) {
   if (!selection.stem.empty()) arrangement.strips = {{selection.stem, {.solo = true}}};
   if (!selection.band) return arrangement;
   // Longer than the selection, so that the soft edges of these edits are not heard.
   constexpr Frame kMargin = 1 << 15;
   const FrameRange range{std::max<Frame>(selection.range.start - kMargin, 0), selection.range.end + kMargin};
+  const std::vector<std::string> heard =
+      selection.stem.empty() ? stems.leaf_ids() : std::vector{selection.stem};
   for (const Band outside : {Band{0, selection.band->low_hz}, Band{selection.band->high_hz, kUnbounded}}) {
-    for (const std::string& stem : stems) {
-      if (outside.high_hz > outside.low_hz && (selection.stem.empty() || selection.stem == stem))
-        arrangement.edits.push_back({Edit::Kind::silence, {stem, range, outside}});
-    }
+    if (outside.high_hz <= outside.low_hz) continue;
+    for (const std::string& stem : heard)
+      arrangement.edits.push_back({Edit::Kind::silence, {stem, range, outside}});
   }
   return arrangement;
 }

@@ -10,6 +10,7 @@
 
 #include "dsp/mix/frame_range.h"
 #include "dsp/mix/singers.h"
+#include "dsp/signal/stem_layout.h"
 
 namespace unbraid {
 
@@ -69,6 +70,7 @@ struct Edit {
 
 /// All that a user has done to a song's stems, in the order in which it is applied. It refers to stems by
 /// name, so it carries over from one model to another; what names a stem that the model lacks has no effect.
+/// What names a parent applies to every leaf under it, and a move into a parent goes to its first leaf.
 struct Arrangement {
   std::vector<Edit> edits;
   Strips strips;
@@ -76,11 +78,14 @@ struct Arrangement {
   double semitones = 0;
   Singers singers;  // muted after the edits, and before the mixer
 
+  /// The stem's own, without its parents'.
   Strip strip(std::string_view stem) const;
-  /// One for each of `stems`, as the Mixer takes them.
-  std::vector<Strip> strips_for(std::span<const std::string> stems) const;
-  /// False if it is muted, or if another of `stems` is soloed.
-  bool is_heard(std::string_view stem, std::span<const std::string> stems) const;
+  /// One for each leaf, as the Mixer takes them: its own, combined with its parents'.
+  std::vector<Strip> strips_for(const StemLayout& stems) const;
+  /// False if all of it is muted, or if only other stems are soloed.
+  bool is_heard(std::string_view stem, const StemLayout& stems) const;
+  /// The strips with which one stem is heard alone, at the level that it has now unless that is silence.
+  Strips strips_with_only(std::string_view stem, const StemLayout& stems) const;
   bool is_stretched() const { return speed != 1 || semitones != 0; }
 
   /// Throws an Error of the kind `usage` if a value is past its limit.
@@ -94,6 +99,6 @@ std::optional<int> stem_index(std::span<const std::string> stems, std::string_vi
 
 /// `arrangement` changed so that, within the selection's range, nothing but the selection is heard.
 /// A selection whose stem has no name is of the mix of `stems`.
-Arrangement isolate(Arrangement arrangement, const Selection& selection, std::span<const std::string> stems);
+Arrangement isolate(Arrangement arrangement, const Selection& selection, const StemLayout& stems);
 
 }  // namespace unbraid

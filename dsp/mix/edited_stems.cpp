@@ -56,25 +56,28 @@ float dominance(float source_power, float target_power) {
 
 }  // namespace
 
-EditedStems::EditedStems(AudioSource& stems, std::span<const std::string> names, std::span<const Edit> edits,
+EditedStems::EditedStems(AudioSource& stems, const StemLayout& layout, std::span<const Edit> edits,
                          Singers singers)
     : stems_(stems),
       shape_(stems.shape()),
-      stem_channels_(shape_.channels / static_cast<int>(names.size())),
+      stem_channels_(shape_.channels / layout.leaf_count()),
       singers_(std::move(singers)),
-      vocals_(stem_index(names, kVocalStem)),
+      vocals_(layout.leaves_with(Role::vocals)),
       window_frames_(std::bit_ceil(static_cast<unsigned>(std::max(shape_.rate / 24, 64)))) {  // about 45 ms
   for (const Edit& edit : edits) {
     const bool moves = edit.kind == Edit::Kind::move;
-    const auto from = stem_index(names, edit.selection.stem);
-    const auto to = moves ? stem_index(names, edit.target) : std::nullopt;
-    if (!from || (moves && (!to || to == from))) continue;
+    const Leaves targets = layout.leaves_under(edit.target);
+    if (moves && targets.empty()) continue;
+    const std::optional<int> to = moves ? std::optional(targets.front()) : std::nullopt;
     const FrameRange range = edit.selection.range.within({0, shape_.frames});
     if (range.empty()) continue;
     const bool spectral = edit.selection.band || (moves && edit.bleed_only);
     const Frame spill = spectral ? window_frames_ : 0;
-    if (!spectral || passes_.empty() || !passes_.back().spectral) passes_.push_back({spectral});
-    passes_.back().steps.push_back({edit, *from, to, {range.start - spill, range.end + spill}});
+    for (const int from : layout.leaves_under(edit.selection.stem)) {
+      if (to == from) continue;
+      if (!spectral || passes_.empty() || !passes_.back().spectral) passes_.push_back({spectral});
+      passes_.back().steps.push_back({edit, from, to, {range.start - spill, range.end + spill}});
+    }
   }
 }
 
@@ -104,8 +107,8 @@ void EditedStems::read_inside(Frame start, AudioView out) {
     }
   }
   if (!in_place) copy(audio.frame_range(start - needed.start, out.frames()), out);
-  if (vocals_)
-    singers_.apply(shape_.rate, start, out.channel_range(*vocals_ * stem_channels_, stem_channels_));
+  for (const int leaf : vocals_)
+    singers_.apply(shape_.rate, start, out.channel_range(leaf * stem_channels_, stem_channels_));
 }
 
 void EditedStems::edit_samples(const Step& step, Frame start, AudioView audio) const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <string>
 #include <vector>
 
 #include "dsp/mix/arrangement.h"
@@ -17,7 +16,7 @@ namespace unbraid {
 /// bleed only, works on an STFT grid fixed at frame 0, and reads some way beyond what it is asked for.
 class EditedStems final : public AudioSource {
  public:
-  EditedStems(AudioSource& stems, std::span<const std::string> names, std::span<const Edit> edits,
+  EditedStems(AudioSource& stems, const StemLayout& layout, std::span<const Edit> edits,
               Singers singers = {});
 
   AudioShape shape() const override { return shape_; }
@@ -50,7 +49,7 @@ class EditedStems final : public AudioSource {
   int stem_channels_;
   std::vector<Pass> passes_;
   Singers singers_;
-  std::optional<int> vocals_;
+  Leaves vocals_;
 
   Frame window_frames_;
   std::vector<float> window_;

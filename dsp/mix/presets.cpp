@@ -26,26 +26,21 @@ std::optional<Strip> parse_level(std::string_view text) {
   return failure == std::errc{} && end == text.data() + text.size() ? std::optional(strip) : std::nullopt;
 }
 
-Strips parse_levels(std::string_view text, std::span<const std::string> stems) {
+Strips parse_levels(std::string_view text, const StemLayout& stems) {
   Arrangement arrangement;
   while (!text.empty()) {
     const std::string_view item = text.substr(0, text.find(','));
     text.remove_prefix(std::min(item.size() + 1, text.size()));
     const std::size_t equals = std::min(item.find('='), item.size());
     const std::string_view name = without_spaces(item.substr(0, equals));
-    const auto stem = std::ranges::find(stems, name, lower_case);
-    if (stem == stems.end()) {
-      throw Error(
-          concat("there is no stem called '", printable(name), "'; the stems are ", join(stems, ", ")),
-          Error::Kind::usage);
-    }
+    const std::string& stem = stems.at(name).id;
     const auto strip = parse_level(without_spaces(item.substr(std::min(equals + 1, item.size()))));
     if (!strip) {
       throw Error(
-          concat("'", printable(item), "' needs a gain in dB, such as ", *stem, "=-12, or ", *stem, "=off"),
+          concat("'", printable(item), "' needs a gain in dB, such as ", stem, "=-12, or ", stem, "=off"),
           Error::Kind::usage);
     }
-    arrangement.strips[*stem] = *strip;
+    arrangement.strips[stem] = *strip;
   }
   arrangement.validate();
   return arrangement.strips;
@@ -53,19 +48,25 @@ Strips parse_levels(std::string_view text, std::span<const std::string> stems) {
 
 }  // namespace
 
-std::vector<MixPreset> mix_presets(std::span<const std::string> stems) {
+std::vector<MixPreset> mix_presets(const StemLayout& stems) {
   std::vector<MixPreset> presets;
-  if (const std::string vocals(kVocalStem); stem_index(stems, vocals)) {
-    presets.push_back({"karaoke", "Karaoke", {{vocals, {.mute = true}}}});
-    presets.push_back({"acapella", "Acapella", {{vocals, {.solo = true}}}});
-    presets.push_back({"guide-vocal", "Guide Vocal", {{vocals, {.gain_db = kGuideVocalDb}}}});
+  const std::vector<std::string> vocals = stems.heads_of(Role::vocals);
+  const auto vocals_at = [&vocals](const Strip& strip) {
+    Strips strips;
+    for (const std::string& stem : vocals) strips[stem] = strip;
+    return strips;
+  };
+  if (!vocals.empty() && stems.leaves_with(Role::vocals) != stems.all_leaves()) {
+    presets.push_back({"karaoke", "Karaoke", vocals_at({.mute = true})});
+    presets.push_back({"acapella", "Acapella", vocals_at({.solo = true})});
+    presets.push_back({"guide-vocal", "Guide Vocal", vocals_at({.gain_db = kGuideVocalDb})});
   }
-  for (const std::string& stem : stems)
+  for (const std::string& stem : stems.ids())
     presets.push_back({"no-" + lower_case(stem), "No " + stem_title(stem), {{stem, {.mute = true}}}});
   return presets;
 }
 
-MixPreset parse_mix(std::string_view text, std::span<const std::string> stems) {
+MixPreset parse_mix(std::string_view text, const StemLayout& stems) {
   const std::string name = lower_case(without_spaces(text));
   if (name.find('=') != std::string::npos) return {name, "Remix", parse_levels(name, stems)};
   std::vector<std::string> names;
@@ -74,7 +75,7 @@ MixPreset parse_mix(std::string_view text, std::span<const std::string> stems) {
     names.push_back(preset.name);
   }
   throw Error(concat("there is no mix called '", printable(text), "'; use ", join(names, ", "),
-                     ", or gains in dB such as ", stems.back(), "=-12"),
+                     ", or gains in dB such as ", stems.stems().back().id, "=-12"),
               Error::Kind::usage);
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,12 +14,13 @@ struct MixPreset {
   Strips strips;
 };
 
-/// `karaoke`, `acapella` and `guide-vocal` if there is a stem called vocals, then `no-<stem>` for each stem.
-std::vector<MixPreset> mix_presets(std::span<const std::string> stems);
+/// `karaoke`, `acapella` and `guide-vocal` if some stems are vocals and some are not, then `no-<stem>` for
+/// each stem.
+std::vector<MixPreset> mix_presets(const StemLayout& stems);
 
 /// A preset's name, or gains in dB such as "vocals=-12,drums=+3,bass=off", whose title is "Remix".
 /// Anything else is an Error of the kind `usage` that lists what would do.
-MixPreset parse_mix(std::string_view text, std::span<const std::string> stems);
+MixPreset parse_mix(std::string_view text, const StemLayout& stems);
 
 /// "vocals" as "Vocals".
 std::string stem_title(std::string_view stem);

@@ -1,14 +1,12 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "dsp/mix/frame_range.h"
 
 namespace unbraid {
 
-constexpr std::string_view kVocalStem = "vocals";
 constexpr int kMaxSingers = 16;
 
 struct Singer {
@@ -25,7 +23,7 @@ struct Turn {
   bool operator==(const Turn&) const = default;
 };
 
-/// Who sings when in the vocal stem. The pauses between turns are shared out too, so that every frame belongs
+/// Who sings when in the vocals. The pauses between turns are shared out too, so that every frame belongs
 /// to someone.
 struct Singers {
   std::vector<Singer> people;

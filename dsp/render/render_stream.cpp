@@ -4,29 +4,29 @@
 
 namespace unbraid {
 
-RenderStream::RenderStream(std::span<const std::string> stems, const Format& format,
-                           const Arrangement& arrangement)
-    : format_(format), mixer_(static_cast<int>(stems.size()), format.rate) {
-  const auto count = static_cast<int>(stems.size());
+RenderStream::RenderStream(const StemLayout& stems, Format format, const Arrangement& arrangement)
+    : format_(std::move(format)), mixer_(stems.leaf_count(), format_.rate) {
   mixer_.set(arrangement.strips_for(stems));
   mixer_.settle();
-  fed_.reshape(count * format.in_channels, kRenderBlock);
-  mixed_.reshape(count * format.out_channels, kRenderBlock);
+  fed_.reshape(stems.leaf_count() * format_.in_channels, kRenderBlock);
+  mixed_.reshape(stems.leaf_count() * format_.out_channels, kRenderBlock);
 
-  const auto add_bus = [&](std::vector<int> members, double semitones) {
-    if (members.empty()) return;
-    buses_.push_back({std::move(members), {format.rate, format.out_channels, arrangement.speed, semitones}});
-  };
-  std::vector<int> together;
-  for (int stem = 0; stem < count; ++stem) {
-    const double semitones = stems[stem] == "drums" ? 0 : arrangement.semitones;
-    if (format.output == RenderOutput::stems || semitones != arrangement.semitones) {
-      add_bus({stem}, semitones);
+  for (int leaf = 0; leaf < stems.leaf_count(); ++leaf) {
+    std::vector<int> outputs;
+    for (int output = 0; output < std::ssize(format_.outputs); ++output) {
+      if (std::ranges::count(format_.outputs[output], leaf) > 0) outputs.push_back(output);
+    }
+    if (outputs.empty()) continue;
+    const double semitones = stems.leaf(leaf).role == Role::drums ? 0 : arrangement.semitones;
+    const auto shared = std::ranges::find_if(
+        buses_, [&](const Bus& bus) { return bus.outputs == outputs && bus.semitones == semitones; });
+    if (shared != buses_.end()) {
+      shared->stems.push_back(leaf);
     } else {
-      together.push_back(stem);
+      buses_.push_back(
+          {{leaf}, outputs, semitones, {format_.rate, format_.out_channels, arrangement.speed, semitones}});
     }
   }
-  add_bus(std::move(together), arrangement.semitones);
 }
 
 void RenderStream::pull(AudioView out, Feed feed) {
@@ -46,8 +46,7 @@ void RenderStream::pull(AudioView out, Feed feed) {
   const AudioView pulled = bus_audio_.reshape(channels, out.frames());
   for (Bus& bus : buses_) {
     bus.stretcher.pull(pulled);
-    const int first_channel = format_.output == RenderOutput::stems ? bus.stems.front() * channels : 0;
-    add(pulled, out.channel_range(first_channel, channels));
+    for (const int output : bus.outputs) add(pulled, out.channel_range(output * channels, channels));
   }
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-#include <string>
 #include <vector>
 
 #include "dsp/base/function_ref.h"
@@ -10,13 +8,9 @@
 
 namespace unbraid {
 
-enum class RenderOutput {
-  mix,    // the sum of the stems
-  stems,  // each by itself, one after another
-};
-
-/// The part of rendering that carries state: the mixer, then the change of speed and pitch. Playback and
-/// export both run it, which is why they sound the same. The stem called drums is never transposed.
+/// The part of rendering that carries state: the mixer, then the change of speed and pitch. Playback always
+/// runs it, and an export does when speed or pitch change, which is why they sound the same. Drums are never
+/// transposed.
 class RenderStream {
  public:
   /// Fills a block with the next kRenderBlock frames of the edited stems.
@@ -24,13 +18,13 @@ class RenderStream {
 
   struct Format {
     int rate = 0;
-    int in_channels = 0;   // of one stem
-    int out_channels = 0;  // of one stem, or of the mix
-    RenderOutput output = RenderOutput::mix;
+    int in_channels = 0;          // of one stem
+    int out_channels = 0;         // of one output
+    std::vector<Leaves> outputs;  // the leaves that each sums
   };
 
   /// Takes the strips, speed and pitch of `arrangement`. Only the strips can change later.
-  RenderStream(std::span<const std::string> stems, const Format& format, const Arrangement& arrangement);
+  RenderStream(const StemLayout& stems, Format format, const Arrangement& arrangement);
 
   Mixer& mixer() { return mixer_; }
 
@@ -38,9 +32,12 @@ class RenderStream {
   void pull(AudioView out, Feed feed);
 
  private:
-  /// Stems that go through one stretcher.
+  /// Stems with the same pitch and the same outputs go through one stretcher, which is nearly all of the
+  /// cost.
   struct Bus {
-    std::vector<int> stems;
+    Leaves stems;
+    std::vector<int> outputs;
+    double semitones;
     Stretcher stretcher;
   };
 

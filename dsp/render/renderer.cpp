@@ -4,6 +4,8 @@
 #include <cmath>
 #include <deque>
 
+#include "dsp/signal/summed_stems.h"
+
 namespace unbraid {
 namespace {
 
@@ -48,27 +50,38 @@ Arrangement validated(Arrangement arrangement) {
   return arrangement;
 }
 
+std::vector<Leaves> outputs_for(RenderOutput output, const StemLayout& layout) {
+  if (output == RenderOutput::mix) return {layout.all_leaves()};
+  std::vector<Leaves> each;
+  for (const int leaf : layout.all_leaves()) each.push_back({leaf});
+  return each;
+}
+
 }  // namespace
 
-Renderer::Renderer(AudioSource& stems, std::vector<std::string> names, Arrangement arrangement,
-                   RenderOutput output, std::optional<FrameRange> range)
-    : names_(std::move(names)),
+Renderer::Renderer(AudioSource& stems, const StemLayout& layout, Arrangement arrangement, RenderOutput output,
+                   std::optional<FrameRange> range)
+    : Renderer(stems, layout, std::move(arrangement), outputs_for(output, layout), range) {}
+
+Renderer::Renderer(AudioSource& stems, StemLayout layout, Arrangement arrangement,
+                   std::vector<Leaves> outputs, std::optional<FrameRange> range)
+    : layout_(std::move(layout)),
       arrangement_(validated(std::move(arrangement))),
       range_(range.value_or(FrameRange{0, stems.shape().frames}).within({0, stems.shape().frames})),
       recent_(arrangement_.edits.empty() ? nullptr : std::make_unique<RecentAudio>(stems)),
-      edited_(recent_ ? *recent_ : stems, names_, arrangement_.edits, arrangement_.singers),
-      mixer_(static_cast<int>(names_.size()), stems.shape().rate) {
-  const auto count = static_cast<int>(names_.size());
-  const std::vector<Strip> strips = arrangement_.strips_for(names_);
+      edited_(recent_ ? *recent_ : stems, layout_, arrangement_.edits, arrangement_.singers),
+      mixer_(layout_.leaf_count(), stems.shape().rate) {
+  const auto count = layout_.leaf_count();
+  const std::vector<Strip> strips = arrangement_.strips_for(layout_);
   strips_are_default_ = strips == std::vector<Strip>(count);
   mixer_.set(strips);
   mixer_.settle();
 
   const int channels = stems.shape().channels / count;
   const bool panned = std::ranges::any_of(strips, [](const Strip& strip) { return strip.pan != 0; });
-  format_ = {stems.shape().rate, channels, panned ? 2 : channels, output};
+  format_ = {stems.shape().rate, channels, panned ? 2 : channels, std::move(outputs)};
   const Frame frames = std::llround(static_cast<double>(range_.length()) / arrangement_.speed);
-  shape_ = {format_.rate, format_.out_channels * (output == RenderOutput::stems ? count : 1),
+  shape_ = {format_.rate, format_.out_channels * static_cast<int>(format_.outputs.size()),
             range_.empty() ? 0 : std::max<Frame>(frames, 1)};
 }
 
@@ -84,22 +97,21 @@ void Renderer::read_inside(Frame start, AudioView out) {
 }
 
 void Renderer::read_mixed(Frame start, AudioView out) {
-  if (format_.output == RenderOutput::stems && strips_are_default_) {
+  if (strips_are_default_ && is_each_stem(format_.outputs, layout_.leaf_count())) {
     edited_.read(range_.start + start, out);
     return;
   }
   const AudioView stems = buffer_.reshape(edited_.shape().channels, out.frames());
   edited_.read(range_.start + start, stems);
-  if (format_.output == RenderOutput::stems) {
-    mixer_.apply(stems, out);
-  } else {
-    mixer_.mix(stems, out);
-  }
+  const AudioView mixed = mixed_.reshape(layout_.leaf_count() * format_.out_channels, out.frames());
+  mixer_.apply(stems, mixed);
+  silence(out);
+  add_groups(mixed, format_.outputs, out);
 }
 
 void Renderer::read_stretched(Frame start, AudioView out) {
   if (!stream_ || start < pulled_) {
-    stream_.emplace(names_, format_, arrangement_);
+    stream_.emplace(layout_, format_, arrangement_);
     fed_ = pulled_ = 0;
   }
   SourceRange input(edited_, range_.start, range_.length());

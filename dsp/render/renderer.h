@@ -2,13 +2,17 @@
 
 #include <memory>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "dsp/mix/edited_stems.h"
 #include "dsp/render/render_stream.h"
 
 namespace unbraid {
+
+enum class RenderOutput {
+  mix,    // the sum of the stems
+  stems,  // each by itself, one after another
+};
 
 /// Stems played through an Arrangement: edits, singers, the mixer, and then speed and pitch.
 ///
@@ -17,10 +21,12 @@ namespace unbraid {
 /// top.
 class Renderer final : public AudioSource {
  public:
-  /// `stems` holds one mono or stereo stem for each of `names`, and must outlive the renderer. `range` picks
-  /// the part to render, which then starts at frame 0 and lasts its length over the speed, rounded.
-  /// Throws if the arrangement is not valid.
-  Renderer(AudioSource& stems, std::vector<std::string> names, Arrangement arrangement, RenderOutput output,
+  /// `stems` holds one mono or stereo stem for each leaf of `layout`, and must outlive the renderer. It gives
+  /// the sum of each of `outputs`, one after another. `range` picks the part to render, which then starts at
+  /// frame 0 and lasts its length over the speed, rounded. Throws if the arrangement is not valid.
+  Renderer(AudioSource& stems, StemLayout layout, Arrangement arrangement, std::vector<Leaves> outputs,
+           std::optional<FrameRange> range = std::nullopt);
+  Renderer(AudioSource& stems, const StemLayout& layout, Arrangement arrangement, RenderOutput output,
            std::optional<FrameRange> range = std::nullopt);
 
   AudioShape shape() const override { return shape_; }
@@ -30,7 +36,7 @@ class Renderer final : public AudioSource {
   void read_mixed(Frame start, AudioView out);
   void read_stretched(Frame start, AudioView out);
 
-  std::vector<std::string> names_;
+  StemLayout layout_;
   Arrangement arrangement_;
   FrameRange range_;
   RenderStream::Format format_;
@@ -41,6 +47,7 @@ class Renderer final : public AudioSource {
   EditedStems edited_;
   Mixer mixer_;
   AudioBuffer buffer_;
+  AudioBuffer mixed_;
 
   std::optional<RenderStream> stream_;
   Frame fed_ = 0;     // frames of the range that the stream has taken

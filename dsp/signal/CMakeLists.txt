@@ -10,6 +10,8 @@ unbraid_library(signal HOT
     resampled_source.cpp
     resampler.cpp
     spooled_audio.cpp
+    stem_layout.cpp
     stft.cpp
+    summed_stems.cpp
   PUBLIC unbraid::os
   PRIVATE ${FFTW_LIBRARY} PkgConfig::soxr)

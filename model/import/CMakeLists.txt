@@ -11,6 +11,7 @@ unbraid_library(import
     msst.cpp
     obtain.cpp
     pickle.cpp
+    request_plan.cpp
     scnet_bundle.cpp
     scnet_yaml.cpp
     sha256.cpp

@@ -125,7 +125,7 @@ void check_buildable(const ModelFile& file) {
 ImportedModel import_model(const fs::path& path, const fs::path& config, const Catalogue& catalogue,
                            Precision precision) {
   ImportedFile imported = import_file(path, config, published_as(path, catalogue));
-  Model model = naming_file(path, [&] { return build_model(imported.name, imported.file, precision); });
+  LoadedNetwork model = naming_file(path, [&] { return build_model(imported.name, imported.file, precision); });
   return {std::move(imported.file), std::move(model), std::move(imported.notice)};
 }
 

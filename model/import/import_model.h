@@ -27,8 +27,8 @@ void check_buildable(const ModelFile& file);
 
 struct ImportedModel {
   ModelFile file;
-  Model model;         // which proves that the tensors match the config
-  std::string notice;  // for the user, if anything had to be assumed
+  LoadedNetwork model;  // which proves that the tensors match the config
+  std::string notice;   // for the user, if anything had to be assumed
 };
 
 /// Imports a file and builds its network.

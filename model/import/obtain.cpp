@@ -2,10 +2,11 @@
 
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
-#include "dsp/os/file_status.h"
 #include "dsp/os/user_folders.h"
 #include "model/import/download.h"
 #include "model/import/import_model.h"
+#include "model/import/request_plan.h"
+#include "model/recipe/recipe_file.h"
 
 namespace unbraid {
 namespace {
@@ -16,23 +17,11 @@ using namespace std::chrono_literals;
 constexpr auto kPatienceWhenAsked = 40s;
 constexpr auto kPatienceByDefault = 4800ms;
 
-bool looks_like_path(const std::string& name) {
-  return file_id(name) || name.find_first_of("/.") != std::string::npos;
-}
-
-Error unknown_model(const ModelStore& store, std::string_view name) {
-  std::vector<std::string> names;
-  for (const ModelListing& model : store.list()) names.push_back(model.name);
-  return Error(
-      concat("there is no model or file named \"", printable(name), "\"; the models are ", join(names, ", ")),
-      Error::Kind::usage);
-}
-
 /// The file that a download collects in. Its lock is held until the model is installed.
 File claim_download(const ModelStore& store, std::string_view name, const std::stop_token& stop) {
   create_folders(store.folder());
   for (;;) {
-    File file = File::open_to_write(store.path_of(name).replace_extension(".download"));
+    File file = File::open_to_write(store.folder() / concat(name, ".download"));
     file.lock(stop);
     if (file.is_at_its_path()) return file;
   }
@@ -49,9 +38,12 @@ void fetch_within(std::chrono::milliseconds patience, const ModelStore& store, s
   std::error_code ignored;
   try {
     if (!store.is_installed(name)) {
+      if (options.on_start) options.on_start(*entry);
       download(*entry, file, patience, options);
-      store.install(name, entry->is_encoder() ? import_encoder(file.path()).file
-                                              : import_model(file.path(), {}, {{*entry}}).file);
+      store.install(name,
+                    entry->is_encoder() ? import_encoder(file.path()).file
+                                        : import_model(file.path(), {}, {{*entry}}).file,
+                    Provenance::downloaded);
     }
   } catch (const Error&) {
     if (file.size() == 0) std::filesystem::remove(file.path(), ignored);
@@ -60,19 +52,64 @@ void fetch_within(std::chrono::milliseconds patience, const ModelStore& store, s
   std::filesystem::remove(file.path(), ignored);
 }
 
-ObtainedModel obtain_default(const ModelStore& store, Precision precision, const FetchOptions& options) {
+ModelRequest with_name(ModelRequest request, std::string_view name) {
+  if (!request.config.empty()) throw misplaced_config();
+  request.name = name;
+  return request;
+}
+
+ModelRequest or_default(const ModelRequest& request) {
+  return request.name.empty() ? with_name(request, kDefaultModel) : request;
+}
+
+ObtainedModel obtain_named(const ModelStore& store, const ModelRequest& request,
+                           const FetchOptions& options) {
+  const RequestPlan plan(store, request);
+  for (const std::string& name : plan.stored_networks())
+    fetch_within(kPatienceWhenAsked, store, name, options);
+  return {plan.load(), join(plan.notices(), "; ")};
+}
+
+/// Nothing if the default network can be used; otherwise why not, and how to mend that.
+std::optional<std::string> default_model_problem(const ModelStore& store, Precision precision,
+                                                 const FetchOptions& options, Model& loaded) {
   try {
     fetch_within(kPatienceByDefault, store, kDefaultModel, options);
-    return {store.load(kDefaultModel, precision)};
+    loaded = store.load(kDefaultModel, precision);
+    return std::nullopt;
   } catch (const Error& error) {
     if (error.kind() == Error::Kind::cancelled) throw;
     const std::string first =
         store.is_installed(kDefaultModel) ? concat("`unbraid models remove ", kDefaultModel, "` and ") : "";
-    return {load_builtin_model(precision),
-            concat("using builtin: ", error.what(), ". For the better model, run ", first,
-                   "`unbraid models get ", kDefaultModel, "`, or `unbraid models add FILE`."),
-            true};
+    return concat("using builtin: ", error.what(), ". For the better model, run ", first,
+                  "`unbraid models get ", kDefaultModel, "`, or `unbraid models add FILE`.");
   }
+}
+
+ObtainedModel obtain_default(const ModelStore& store, const ModelRequest& request,
+                             const FetchOptions& options) {
+  // `builtin` has the same stems, so it shows a recipe that cannot work before anything is fetched.
+  const ModelRequest fallback = with_name(request, kBuiltinModel);
+  if (!store.is_installed(kDefaultModel)) plan_request(store, fallback);
+  Model held;  // so that its weights are loaded once
+  const std::optional<std::string> problem = default_model_problem(store, request.precision, options, held);
+  if (!problem) return obtain_named(store, with_name(request, kDefaultModel), options);
+  return {obtain_named(store, fallback, options).model, *problem, true};
+}
+
+AddedModel add_recipe(const ModelStore& store, const std::filesystem::path& file, std::string_view name) {
+  const Recipe recipe = read_recipe(file);
+  const std::string own = name.empty() ? recipe_name(file) : std::string(name);
+  if (name.empty() && store.has_file(own) && is_recipe_file(store.path_of(own)) &&
+      read_recipe(store.path_of(own)) != recipe) {
+    throw file_error(file, concat("another recipe is saved as ", own, "; give this one a name"));
+  }
+  try {
+    store.save(own, recipe);
+  } catch (const Error& error) {
+    throw file_error(file, error.what(), error.kind());
+  }
+  return {own};
 }
 
 }  // namespace
@@ -83,11 +120,15 @@ bool is_offline(const FetchOptions& options) {
 }
 
 void fetch_model(const ModelStore& store, std::string_view name, const FetchOptions& options) {
-  fetch_within(kPatienceWhenAsked, store, name, options);
+  if (store.catalogue().find(name) != nullptr || !store.knows(name))
+    return fetch_within(kPatienceWhenAsked, store, name, options);
+  for (const PlannedNetwork& network : store.plan(name).networks)
+    fetch_within(kPatienceWhenAsked, store, network.name, options);
 }
 
 AddedModel add_model(const ModelStore& store, const std::filesystem::path& file,
                      const std::filesystem::path& config, std::string_view name) {
+  if (is_recipe_file(file)) return add_recipe(store, file, name);
   const CatalogueEntry* const entry =
       name.empty() ? published_as(file, store.catalogue()) : store.catalogue().find(name);
   if (entry != nullptr && entry->is_encoder()) {
@@ -98,10 +139,14 @@ AddedModel add_model(const ModelStore& store, const std::filesystem::path& file,
   AddedModel added{name.empty() ? imported.model.name : std::string(name), imported.notice};
   // Checkpoints often share a name such as "model". Only a name that the user gave may replace another model.
   const bool published = entry != nullptr && entry->name == added.name;
-  if (name.empty() && !published && store.is_installed(added.name) &&
-      (added.name == kBuiltinModel ||
-       read_model_file(store.path_of(added.name)).hash() != imported.model.hash)) {
-    throw file_error(file, concat("another model is installed as ", added.name, "; give this one a name"));
+  const auto is_there_already = [&] {
+    return store.has_file(added.name) && !is_recipe_file(store.path_of(added.name)) &&
+           open_model_file(store.path_of(added.name)).hash() == imported.file.hash();
+  };
+  if (name.empty() && !published && store.knows(added.name) && !is_there_already()) {
+    const std::string_view holder =
+        store.is_installed(added.name) ? "another model is installed as " : "it is not the published ";
+    throw file_error(file, concat(holder, added.name, "; give this one a name"));
   }
   store.install(added.name, imported.file);
   return added;
@@ -109,22 +154,33 @@ AddedModel add_model(const ModelStore& store, const std::filesystem::path& file,
 
 ObtainedModel obtain_model(const ModelStore& store, const ModelRequest& request,
                            const FetchOptions& options) {
-  const std::string& name = request.name;
-  const bool known = store.is_installed(name) || store.catalogue().find(name) != nullptr;
-  if (known ? file_id(name) && !request.config.empty() : looks_like_path(name)) {
-    ImportedModel imported = import_model(name, request.config, store.catalogue(), request.precision);
-    return {std::move(imported.model), std::move(imported.notice)};
+  return request.name.empty() ? obtain_default(store, request, options)
+                              : obtain_named(store, request, options);
+}
+
+std::vector<CatalogueEntry> missing_networks(const ModelStore& store, const ModelRequest& request) {
+  std::vector<CatalogueEntry> entries;
+  for (const std::string& name : RequestPlan(store, or_default(request)).stored_networks()) {
+    const CatalogueEntry* const entry = store.catalogue().find(name);
+    if (entry != nullptr && !store.is_installed(name)) entries.push_back(*entry);
   }
-  if (!request.config.empty() && (known || name.empty())) {
-    throw Error("--config goes with the path of a model file; a model with a name has its own",
-                Error::Kind::usage);
+  return entries;
+}
+
+Model plan_request(const ModelStore& store, const ModelRequest& request) {
+  const RequestPlan plan(store, or_default(request));
+  return {plan.combination().name(), plan.plan(), {}};
+}
+
+Recipe recipe_of(const ModelStore& store, const ModelRequest& request) {
+  const RequestPlan plan(store, or_default(request));
+  if (plan.reads_files()) {
+    throw Error(
+        "a saved recipe can name only installed or published models; install each file first with "
+        "`unbraid models add`",
+        Error::Kind::usage);
   }
-  if (name.empty()) return obtain_default(store, request.precision, options);
-  if (store.catalogue().has_encoder(name))
-    throw Error(concat(name, " is a voice encoder, for `unbraid style`, and does not separate"),
-                Error::Kind::usage);
-  fetch_model(store, name, options);
-  return {store.load(name, request.precision)};
+  return plan.combination().recipe();
 }
 
 VoiceEncoder obtain_encoder(const ModelStore& store, const std::string& name, const FetchOptions& options) {

@@ -18,11 +18,13 @@ struct FetchOptions {
   /// Called on the fetching thread.
   std::function<void(std::int64_t bytes, std::int64_t total)> on_progress;
   std::stop_token stop;
+  /// Called on that thread before each network is fetched.
+  std::function<void(const CatalogueEntry& entry)> on_start;
 };
 
 bool is_offline(const FetchOptions& options);
 
-/// Downloads, verifies and installs a model of the catalogue, unless it is installed. A download that was cut
+/// Downloads, verifies and installs each of a model's networks that is not installed. A download that was cut
 /// off resumes, and a second process waits for the first.
 void fetch_model(const ModelStore& store, std::string_view name, const FetchOptions& options = {});
 
@@ -31,7 +33,8 @@ struct AddedModel {
   std::string notice;  // for the user, if anything had to be assumed
 };
 
-/// Checks and installs a `.ckpt`, `.safetensors` or `.mlmodelc`, with the YAML `config` if there is one.
+/// Checks and installs a `.ckpt`, `.safetensors` or `.mlmodelc`, with the YAML `config` if there is one,
+/// or a recipe's `.json`.
 /// With no `name`, it takes the catalogue's for a published file, and otherwise the file's own.
 AddedModel add_model(const ModelStore& store, const std::filesystem::path& file,
                      const std::filesystem::path& config = {}, std::string_view name = {});
@@ -42,6 +45,9 @@ struct ModelRequest {
   /// The YAML that comes with a checkpoint.
   std::filesystem::path config;
   Precision precision = kDefaultPrecision;
+  /// Models to average with it, and stems to split further. These too are names or paths.
+  std::vector<std::string> ensemble;
+  std::vector<Split> splits;
 };
 
 struct ObtainedModel {
@@ -54,7 +60,18 @@ struct ObtainedModel {
 ObtainedModel obtain_model(const ModelStore& store, const ModelRequest& request,
                            const FetchOptions& options = {});
 
-/// The same for a voice encoder: `builtin` if `name` is empty, one of the catalogue, or a file.
+/// What obtain_model() would download.
+std::vector<CatalogueEntry> missing_networks(const ModelStore& store, const ModelRequest& request);
+
+/// What obtain_model() would give, with no download and none of the installed weights, so it cannot run.
+Model plan_request(const ModelStore& store, const ModelRequest& request);
+
+/// The recipe that a request amounts to. Throws if it names a file, which a saved recipe could not find
+/// again.
+Recipe recipe_of(const ModelStore& store, const ModelRequest& request);
+
+/// The same as obtain_model() for a voice encoder: `builtin` if `name` is empty, one of the catalogue, or a
+/// file.
 VoiceEncoder obtain_encoder(const ModelStore& store, const std::string& name,
                             const FetchOptions& options = {});
 

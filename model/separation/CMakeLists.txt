@@ -3,6 +3,7 @@ unbraid_library(separation HOT
     channel_map.cpp
     chunk_grid.cpp
     chunked_stems.cpp
+    folded_stems.cpp
     live_separator.cpp
     residual_fold.cpp
     separator.cpp

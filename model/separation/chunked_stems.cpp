@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dsp/base/text.h"
+#include "dsp/signal/stem_layout.h"
 #include "model/separation/channel_map.h"
 
 namespace unbraid {
@@ -26,7 +26,7 @@ double input_level(const NetworkInfo& info, const Profile& profile, Frame frames
 /// where the stems are only a part of the song it belongs to the rest.
 Index stem_with_mean(const NetworkInfo& info) {
   if (info.partial || !info.remainder.empty() || info.stems.size() == 1) return -1;
-  const auto other = std::ranges::find(info.stems, "other", lower_case);
+  const auto other = std::ranges::find_if(info.stems, is_catch_all);
   return std::min<Index>(other - info.stems.begin(), std::ssize(info.stems) - 1);
 }
 
@@ -49,7 +49,7 @@ ChunkedStems::ChunkedStems(const Network& network, AudioSource& source, const Pr
       shape_(source.shape()),
       workers_(workers),
       raw_(settings.raw),
-      grid_(network.info(), shape_.frames, settings, settings.overlap),
+      grid_(network.info(), shape_.frames, settings, *settings.for_network(network.info()).overlap),
       stem_with_mean_(stem_with_mean(network.info())) {
   const NetworkInfo& info = network.info();
   shape_.channels *= static_cast<int>(info.stems.size());

@@ -10,6 +10,9 @@ namespace {
 /// Stems that cancel can be louder than their mix, but more than this (18 dB) is a network's noise.
 constexpr double kMostEnergyOverMix = 64;
 
+constexpr int kMostChannels = 2;
+using ChannelGains = std::array<float, kMostChannels>;
+
 double energy_of(ConstAudioView block) {
   std::array<double, 8> lanes{};  // independent sums, which the compiler can vectorise
   for (int channel = 0; channel < block.channels(); ++channel) {
@@ -24,28 +27,39 @@ double energy_of(ConstAudioView block) {
   return energy;
 }
 
+/// What keeps stems of that energy within the limit over that mix.
+float limiting_gain(double energy, ConstAudioView mix) {
+  const double allowed = kMostEnergyOverMix * energy_of(mix);
+  return energy > allowed ? static_cast<float>(std::sqrt(allowed / energy)) : 1;
+}
+
 struct BlockLevels {
   std::array<double, kMaxStems> energies{};
   double total = 0;
-  float gain = 1;
+  ChannelGains gains{};
 
   BlockLevels(ConstAudioView mix, ConstAudioView stems, Frame block) {
     const ConstAudioView part = stems.frame_range(block * kFoldBlock, kFoldBlock);
     for (int stem = 0; stem * mix.channels() < stems.channels(); ++stem) {
-      total += energies[stem] = energy_of(part.channel_range(stem * mix.channels(), mix.channels()));
+      energies[stem] = energy_of(part.channel_range(stem * mix.channels(), mix.channels()));
+      total += energies[stem];
     }
-    const double allowed = kMostEnergyOverMix * energy_of(mix.frame_range(block * kFoldBlock, kFoldBlock));
-    if (total > allowed) gain = static_cast<float>(std::sqrt(allowed / total));
+    const ConstAudioView heard = mix.frame_range(block * kFoldBlock, kFoldBlock);
+    gains.fill(limiting_gain(total, heard));
+    for (int channel = 0; channel < mix.channels(); ++channel) {
+      if (peak(heard.channel_range(channel, 1)) == 0) gains[channel] = 0;
+    }
   }
 };
 
-/// The gain and the shares where two blocks meet. Within a block they move in straight lines.
+/// The gains and the shares where two blocks meet. Within a block they move in straight lines.
 struct Knot {
-  float gain;
+  ChannelGains gains{};
   std::array<float, kMaxStems> shares{};
 
-  Knot(const BlockLevels& before, const BlockLevels& after, int stems)
-      : gain(std::min(before.gain, after.gain)) {
+  Knot(const BlockLevels& before, const BlockLevels& after, int stems) {
+    for (int channel = 0; channel < kMostChannels; ++channel)
+      gains[channel] = std::min(before.gains[channel], after.gains[channel]);
     const double total = before.total + after.total;
     for (int stem = 0; stem < stems; ++stem) {
       shares[stem] = static_cast<float>(total > 0 ? (before.energies[stem] + after.energies[stem]) / total
@@ -66,10 +80,12 @@ void fold_block(ConstAudioView mix, ConstAudioView stems, const Knot& from, cons
     for (int stem = 0; stem < count; ++stem) {
       const auto in = stems[stem * mix.channels() + channel];
       const auto out = folded[stem * mix.channels() + channel];
-      const float first = from.gain;
-      const float last = to.gain;
-      for (int frame = 0; frame < kFoldBlock; ++frame)
-        residual[frame] -= out[frame] = in[frame] * between(first, last, frame);
+      const float first = from.gains[channel];
+      const float last = to.gains[channel];
+      for (int frame = 0; frame < kFoldBlock; ++frame) {
+        out[frame] = in[frame] * between(first, last, frame);
+        residual[frame] -= out[frame];
+      }
     }
     for (int stem = 0; stem < count; ++stem) {
       const auto out = folded[stem * mix.channels() + channel];

@@ -4,46 +4,16 @@
 #include "dsp/base/text.h"
 #include "dsp/signal/resampled_source.h"
 #include "model/separation/chunked_stems.h"
-#include "model/separation/residual_fold.h"
+#include "model/separation/folded_stems.h"
 
 namespace unbraid {
-namespace {
 
-/// Stems with the residual of their mix folded back in.
-class FoldedStems final : public BlockSource {
- public:
-  FoldedStems(AudioSource& mix, AudioSource& stems, Workers workers)
-      : BlockSource(kTasks * kTaskFrames), mix_(mix), stems_(stems), workers_(std::move(workers)) {}
-
-  AudioShape shape() const override { return stems_.shape(); }
-
- private:
-  static constexpr Index kTasks = 4;
-  static constexpr Frame kTaskFrames = 32 * kFoldBlock;
-
-  void compute_block(Frame start, AudioView block) override {
-    const Frame frames = block.frames() + 2 * kFoldBlock;
-    mix_.read(start - kFoldBlock, mix_buffer_.reshape(mix_.shape().channels, frames));
-    stems_.read(start - kFoldBlock, stems_buffer_.reshape(block.channels(), frames));
-    workers_.for_each(kTasks, [&](Index task, int) {
-      const Frame first = task * kTaskFrames;
-      fold_residual(mix_buffer_.view().frame_range(first, kTaskFrames + 2 * kFoldBlock),
-                    stems_buffer_.view().frame_range(first, kTaskFrames + 2 * kFoldBlock),
-                    block.frame_range(first, kTaskFrames));
-    });
-  }
-
-  AudioSource& mix_;
-  AudioSource& stems_;
-  Workers workers_;
-  AudioBuffer mix_buffer_;
-  AudioBuffer stems_buffer_;
-};
-
-}  // namespace
+bool covers_the_mix(const NetworkInfo& info) {
+  return info.stems.size() > 1 && info.remainder.empty() && !info.partial;
+}
 
 Separator::Separator(std::shared_ptr<const Network> network, AudioSource& source, const Profile& profile,
-                     const SeparationSettings& settings, const Workers& workers)
+                     const SeparationSettings& settings, const Workers& workers, Residual residual)
     : network_(std::move(network)) {
   settings.validate();
   const AudioShape input = source.shape();
@@ -68,7 +38,8 @@ Separator::Separator(std::shared_ptr<const Network> network, AudioSource& source
       std::make_unique<ChunkedStems>(*network_, at_rate(source, network_rate), profile, settings, workers));
   step_frames_ = chunked.step() * input.rate / network_rate;
   auto& stems = add(std::make_unique<SourceRange>(at_rate(chunked, input.rate), 0, input.frames));
-  if (!settings.raw) add(std::make_unique<FoldedStems>(source, stems, workers));
+  if (residual == Residual::fold && !settings.raw && covers_the_mix(network_->info()))
+    add(std::make_unique<FoldedStems>(source, stems, workers));
 }
 
 Separator::~Separator() = default;

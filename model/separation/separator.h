@@ -11,15 +11,25 @@
 
 namespace unbraid {
 
-/// The stems of a mono or stereo source, at its rate and length, computed as they are read.
+/// Whether a network's stems are meant to add up to all that it hears.
+bool covers_the_mix(const NetworkInfo& info);
+
+/// What becomes of the difference between a source and the sum of its stems.
+enum class Residual {
+  fold,   // it is shared out among them, unless they are `raw` or do not cover the mix
+  leave,  // to whoever averages them, and folds the average
+};
+
+/// One network's stems of a mono or stereo source, at its rate and length, computed as they are read.
 ///
 /// Any range gives the same samples as a run from the top, whatever the number of threads, and reading in
-/// order computes each chunk once. Unless `raw` is set, the stems sum to the source. A read that is cancelled
+/// order computes each chunk once. A read that is cancelled
 /// throws, and leaves the separator usable. The source must outlive it.
 class Separator final : public AudioSource {
  public:
   Separator(std::shared_ptr<const Network> network, AudioSource& source, const Profile& profile,
-            const SeparationSettings& settings = {}, const Workers& workers = {});
+            const SeparationSettings& settings = {}, const Workers& workers = {},
+            Residual residual = Residual::fold);
   ~Separator() override;
 
   const std::vector<std::string>& stems() const { return network_->info().stems; }

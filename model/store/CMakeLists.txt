@@ -4,8 +4,9 @@ unbraid_library(store
     families.cpp
     model.cpp
     model_store.cpp
+    network_cache.cpp
     voice_encoder.cpp
-  PUBLIC unbraid::separation unbraid::style
+  PUBLIC unbraid::recipe unbraid::style
   PRIVATE
     unbraid::htdemucs
     unbraid::masknet

@@ -4,6 +4,7 @@
 
 #include "dsp/os/file.h"
 #include "dsp/os/user_folders.h"
+#include "model/recipe/recipe_file.h"
 #include "model/store/embedded.h"
 #include "model/weights/json.h"
 
@@ -23,12 +24,21 @@ CatalogueEntry parse_entry(const nlohmann::json& json) {
   return entry;
 }
 
+CatalogueRecipe parse_named_recipe(nlohmann::json json) {
+  const std::string name = json.at("name");
+  json.erase("name");
+  json["unbraid_recipe"] = kRecipeFormatVersion;
+  return {name, parse_recipe(json.dump())};
+}
+
 Catalogue parse_catalogue(std::string_view text) {
   return reading_json("the catalogue", [&] {
     const nlohmann::json json = parse_json(text);
-    if (json.at("version") != 1) throw Error("is a catalogue for a newer Unbraid");
+    if (json.at("version") != 1 && json.at("version") != 2) throw Error("is a catalogue for a newer Unbraid");
     Catalogue catalogue;
     for (const auto& entry : json.at("models")) catalogue.entries.push_back(parse_entry(entry));
+    for (const auto& recipe : json.value("recipes", nlohmann::json::array()))
+      catalogue.recipes.push_back(parse_named_recipe(recipe));
     return catalogue;
   });
 }
@@ -47,6 +57,11 @@ const CatalogueEntry* Catalogue::find(std::string_view name) const {
 
 const CatalogueEntry* Catalogue::find_by_hash(std::string_view sha256) const {
   return find_entry(*this, &CatalogueEntry::sha256, sha256);
+}
+
+const Recipe* Catalogue::find_recipe(std::string_view name) const {
+  const auto found = std::ranges::find(recipes, name, &CatalogueRecipe::name);
+  return found != recipes.end() ? &found->recipe : nullptr;
 }
 
 bool Catalogue::has_encoder(std::string_view name) const {

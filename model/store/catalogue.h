@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "model/recipe/recipe.h"
+
 namespace unbraid {
 
 /// The architecture of a voice encoder. Every other one separates.
@@ -26,12 +28,20 @@ struct CatalogueEntry {
   bool is_encoder() const { return architecture == kEncoderArchitecture; }
 };
 
+/// A recipe of published networks, under a name of its own.
+struct CatalogueRecipe {
+  std::string name;
+  Recipe recipe;
+};
+
 struct Catalogue {
   std::vector<CatalogueEntry> entries;
+  std::vector<CatalogueRecipe> recipes;
 
   /// Null if there is none.
   const CatalogueEntry* find(std::string_view name) const;
   const CatalogueEntry* find_by_hash(std::string_view sha256) const;
+  const Recipe* find_recipe(std::string_view name) const;
   bool has_encoder(std::string_view name) const;
 };
 

@@ -11,7 +11,7 @@ namespace unbraid {
 /// One kind of network that separates.
 struct Family {
   std::string_view architecture;  // as a model file names it
-  /// Rises when a change to this family alone gives other stems. It enters cache keys from 2 on.
+  /// Rises when a change to this family alone gives other stems. From 2 on, it is part of a network's hash.
   int revision = 1;
   /// What a network with this config gives. Reads no weights, and throws if the config is not valid.
   NetworkInfo (*describe)(std::string_view config) = nullptr;

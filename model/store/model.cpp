@@ -1,17 +1,23 @@
 #include "model/store/model.h"
 
+#include "dsp/base/text.h"
 #include "model/store/embedded.h"
 #include "model/store/families.h"
 #include "model/weights/model_file.h"
 
 namespace unbraid {
 
-Model build_model(std::string name, const ModelFile& file, Precision precision) {
-  return {std::move(name), file.hash(), precision,
-          family_of(file.architecture).build(file, {.precision = precision})};
+LoadedNetwork build_model(std::string name, const ModelFile& file, const NetworkOptions& options) {
+  const Family& family = family_of(file.architecture);
+  const std::string hash = family.revision == 1 ? file.hash() : concat(file.hash(), '-', family.revision);
+  return {std::move(name), hash, options.precision, family.build(file, options)};
 }
 
-Model load_builtin_model(Precision precision) {
+LoadedNetwork build_model(std::string name, const ModelFile& file, Precision precision) {
+  return build_model(std::move(name), file, NetworkOptions{.precision = precision});
+}
+
+LoadedNetwork load_builtin_model(Precision precision) {
   return build_model(std::string(kBuiltinModel), to_model_file(read_safetensors(builtin_model_bytes())),
                      precision);
 }

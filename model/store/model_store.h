@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "model/store/catalogue.h"
@@ -15,39 +16,74 @@ namespace unbraid {
 struct ModelListing {
   std::string name;
   bool installed = false;
-  CatalogueEntry published;  // empty for `builtin` and for the user's own, but for `description` and `bytes`
+  /// Only a published network has all of it. For a recipe, `bytes` and `licence` are those of its networks.
+  CatalogueEntry published;
+  bool is_recipe = false;
 };
 
-/// A folder of installed models, each one safetensors file that carries its config. Any number of processes
-/// may use it at once.
+/// Where a network came from, which decides where it is kept.
+enum class Provenance {
+  downloaded,  // it can be fetched again
+  added,
+};
+
+/// The installed models. A network is one safetensors file that carries its config, and a saved recipe is one
+/// JSON file. A name may also be that of a recipe in the catalogue, or of a Combination. Any number of
+/// processes may use it at once.
 class ModelStore {
  public:
-  /// By default, `models` in the user's cache folder.
-  explicit ModelStore(std::filesystem::path folder = {}, Catalogue catalogue = load_catalogue());
+  /// By default, downloads are in `models` in the user's cache folder, and all else in `models` in their data
+  /// folder. A given folder holds both.
+  explicit ModelStore(const std::filesystem::path& folder = {}, Catalogue catalogue = load_catalogue());
 
-  const std::filesystem::path& folder() const { return folder_; }
+  /// Where downloads are kept.
+  const std::filesystem::path& folder() const { return downloads_; }
   const Catalogue& catalogue() const { return catalogue_; }
 
   /// The models that separate: `builtin`, then the catalogue's, then the user's own.
   std::vector<ModelListing> list() const;
+  /// Whether the name stands for anything, installed or not.
+  bool knows(std::string_view name) const;
+  /// What a known name is made of, which may be just one model.
+  std::optional<Combination> combination(std::string_view name) const;
+  /// A recipe is installed once all of its networks are.
   bool is_installed(std::string_view name) const;
+  /// Whether the name has a file of its own here, which remove() would delete.
+  bool has_file(std::string_view name) const;
 
-  /// Text that changes whenever the model's weights may have, without loading it. Nothing if it is not
-  /// installed.
+  /// What a name stands for. It reads no weights, and knows the catalogue's networks before they are fetched.
+  std::variant<NetworkInfo, Recipe> look_up(const std::string& name) const;
+  RecipePlan plan(std::string_view name) const;
+
+  /// Text that changes whenever the model's weights or recipe may have, without loading it. Nothing if it is
+  /// not installed.
   std::optional<std::string> revision(std::string_view name) const;
 
-  /// Loads `builtin` or an installed model. Opens no socket.
+  /// Loads `builtin` or an installed model. It opens no socket. A network that the process already holds is
+  /// shared, unless its file has changed.
   Model load(std::string_view name, Precision precision = kDefaultPrecision) const;
+  LoadedNetwork load_network(const PlannedNetwork& network, Precision precision) const;
 
   /// Replaces any model of that name.
-  void install(std::string_view name, const ModelFile& file) const;
+  void install(std::string_view name, const ModelFile& file, Provenance provenance = Provenance::added) const;
+  /// Replaces a saved recipe of that name, but nothing else. Throws if the recipe could not work.
+  void save(std::string_view name, const Recipe& recipe) const;
   void remove(std::string_view name) const;
 
-  /// Throws if `name` could not be the name of an installed model.
+  /// The file that has this name, or else where a download of it would go. Throws if `name` could not be the
+  /// name of an installed model.
   std::filesystem::path path_of(std::string_view name) const;
 
  private:
-  std::filesystem::path folder_;
+  /// Every file that could have the name, the one that counts first.
+  std::vector<std::filesystem::path> places_of(std::string_view name) const;
+  bool knows_singly(std::string_view name) const;
+  bool is_recipe(std::string_view name) const;
+  ModelListing listing_of(const std::string& name) const;
+  void keep_safe(std::string_view name) const;
+
+  std::filesystem::path downloads_;
+  std::filesystem::path own_;
   Catalogue catalogue_;
 };
 

@@ -52,7 +52,8 @@ class Conformance : public testing::Test {
   }
 
   Array run_scnet(const char* weights, Precision precision) {
-    const Model model = import_model(test::case_path("scnet_small") / weights, {}, {}, precision).model;
+    const LoadedNetwork model =
+        import_model(test::case_path("scnet_small") / weights, {}, {}, precision).model;
     const Tensor spectrum = to_tensor(load("scnet_small/input.npy").transposed({0, 2, 3, 1}), workspace);
     return to_array(dynamic_cast<const scnet::Scnet&>(*model.network).transform(spectrum, workspace))
         .transposed({0, 3, 1, 2});

@@ -39,7 +39,7 @@ class GainNetwork final : public Network {
 };
 
 inline Model model_of(const std::string& name, std::shared_ptr<const Network> network) {
-  return {name, "hash of " + name, Precision::exact, std::move(network)};
+  return LoadedNetwork{name, "hash of " + name, Precision::exact, std::move(network)};
 }
 
 }  // namespace unbraid::test

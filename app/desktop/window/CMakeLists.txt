@@ -16,10 +16,11 @@ unbraid_qt_library(window
     services.cpp
     session.cpp
     singer_controller.cpp
+    split_controller.cpp
     tasks.cpp
     transport.cpp
-  PUBLIC unbraid::audio_output unbraid::import unbraid::playback unbraid::project unbraid::queue unbraid::ui
-    unbraid::voices)
+  PUBLIC unbraid::audio_output unbraid::import unbraid::playback unbraid::project unbraid::queue unbraid::song
+    unbraid::ui unbraid::voices)
 unbraid_embed(unbraid_window demo_clip demo.ogg)
 
 add_executable(unbraid-gui main.cpp)

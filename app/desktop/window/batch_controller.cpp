@@ -152,7 +152,7 @@ void BatchController::load_model(const std::string& name, const std::optional<Qu
   form_->setEnabled(false);
   loading_ = tasks_.start(
       [this, name, settings](const std::stop_token& /*stop*/) -> Tasks::Sequel {
-        return [this, settings, stems = services_.model(name).network->info().stems] {
+        return [this, settings, stems = services_.store.plan(name).layout] {
           form_->setEnabled(true);
           form_->set_stems(stems);
           if (settings) form_->set_settings(*settings);

@@ -78,7 +78,8 @@ void BatchForm::add_processing_rows() {
     field->setToolTip(tr("In seconds, or as m:ss"));
   }
   shifts_ = make_number(tr("Passes to average: more are slower and a little cleaner"), 1, kMaxShifts, 0);
-  overlap_ = make_number(tr("Overlap of the chunks"), 0, kMaxOverlap * 100, 0, tr("%"));
+  overlap_ = make_number(tr("Overlap of the chunks"), -1, kMaxOverlap * 100, 0, tr("%"));
+  overlap_->setSpecialValueText(tr("Usual"));  // for the model
   form_->add_caption(tr("PROCESSING"));
   form_->add(tr("Speed"), speed_);
   form_->add(tr("Key"), key_);
@@ -99,8 +100,8 @@ std::string BatchForm::model() const {
   return model_->currentText().toStdString();
 }
 
-void BatchForm::set_stems(const std::vector<std::string>& stems) {
-  const bool first = std::exchange(stems_, stems).empty();
+void BatchForm::set_stems(const StemLayout& stems) {
+  const bool first = std::exchange(stems_, stems).stems().empty();
   const QVariant chosen = mix_->currentData();
   fields_->set_stems(stems);
   mix_->clear();
@@ -132,7 +133,7 @@ void BatchForm::set_settings(const QueueSettings& settings) {
   start_->setText(options.excerpt.start > 0 ? to_qt(clock_text(options.excerpt.start, 3)) : QString());
   end_->setText(options.excerpt.end ? to_qt(clock_text(*options.excerpt.end, 3)) : QString());
   show_value(shifts_, options.separation.shifts);
-  show_value(overlap_, options.separation.overlap * 100);
+  show_value(overlap_, options.separation.overlap ? *options.separation.overlap * 100 : -1);
   folder_->set_folder(options.folder);
   check();
 }
@@ -142,8 +143,9 @@ void BatchForm::apply_preset(int preset) {
   if (preset == dj_stems) options.format = AudioFormat::stem;
   if (preset == karaoke || preset == minus_one) {
     options = {.format = AudioFormat::mp3, .mix_title = "mix"};
-    mix_->setCurrentIndex(
-        std::max(mix_->findData(preset == karaoke ? "karaoke" : "no-" + to_qt(stems_.front())), 0));
+    mix_->setCurrentIndex(std::max(
+        mix_->findData(preset == karaoke ? "karaoke" : "no-" + to_qt(stems_.stems().front().id).toLower()),
+        0));
   }
   fields_->set_options(options);
   check();
@@ -164,7 +166,8 @@ QueueSettings BatchForm::read() const {
       .folder = folder_->folder(),
       .beside_source = beside_->isChecked(),
       .overwrite = overwrite_->isChecked(),
-      .separation = {.overlap = overlap_->value() / 100, .shifts = static_cast<int>(shifts_->value())},
+      .separation = {.overlap = overlap_->value() < 0 ? std::nullopt : std::optional(overlap_->value() / 100),
+                     .shifts = static_cast<int>(shifts_->value())},
       .arrangement = {{}, mix.strips, speed_->value() / 100, key_->value()},
       .excerpt = {seconds_in(start_).value_or(0), seconds_in(end_)},
       .output = fields_->options(mix.title)};
@@ -174,7 +177,7 @@ QueueSettings BatchForm::read() const {
 }
 
 void BatchForm::check() {
-  if (stems_.empty()) return;
+  if (stems_.stems().empty()) return;
   const QString mix = mix_->currentData().toString();
   form_->setRowVisible(mix_, fields_->is_mix());
   form_->setRowVisible(gains_, fields_->is_mix() && mix.isEmpty());

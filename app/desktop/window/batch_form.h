@@ -19,7 +19,7 @@ class BatchForm final : public QWidget {
   void set_models(const QStringList& names);
   std::string model() const;
   /// Those of the chosen model, once it has been loaded. The choices stay, as far as they can.
-  void set_stems(const std::vector<std::string>& stems);
+  void set_stems(const StemLayout& stems);
   /// The file whose names are previewed.
   void set_example(Origin example);
 
@@ -39,7 +39,7 @@ class BatchForm final : public QWidget {
 
   Form* form_;
   ExportFields* fields_;
-  std::vector<std::string> stems_;
+  StemLayout stems_;
   Origin example_;
   std::optional<QueueSettings> settings_;
   QComboBox* preset_;

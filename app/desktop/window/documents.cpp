@@ -118,7 +118,7 @@ bool Documents::find_source(Request& request) {
 std::shared_ptr<Track> Documents::make_track(const Song& song, const Model& model, const StemCache& cache) {
   return std::make_shared<Track>(
       song.decoded.audio, song.profile, cache,
-      TrackOptions{model, services_.model(std::string(kBuiltinModel)), {}, &services_.pool});
+      TrackOptions{model, services_.store.load(kBuiltinModel), {}, &services_.pool});
 }
 
 void Documents::start(Request request) {
@@ -131,22 +131,20 @@ void Documents::start(Request request) {
   emit opening(file_name, 0);
   opening_ = tasks_.start(
       [this, request, file_name, cache = services_.cache()](const std::stop_token& stop) -> Tasks::Sequel {
-        auto song = std::make_shared<Song>(Song{request.project.source});
         int percent = 0;
-        song->decoded = decode_audio(
-            song->file, {stop, [&](double fraction) {
-                           if (std::exchange(percent, qRound(fraction * 100)) != qRound(fraction * 100))
-                             tasks_.post(stop,
-                                         [this, file_name, fraction] { emit opening(file_name, fraction); });
-                         }});
-        song->profile = scan_profile(*song->decoded.audio, stop);
-        song->tags = read_tags(song->file);
+        const auto show_progress = [&](double fraction) {
+          if (std::exchange(percent, qRound(fraction * 100)) != qRound(fraction * 100))
+            tasks_.post(stop, [this, file_name, fraction] { emit opening(file_name, fraction); });
+        };
+        const auto song =
+            std::make_shared<const Song>(open_song(request.project.source, {stop, show_progress}));
         Model model;
         QString model_failure;
         try {
           model = services_.model(request.project.model);
         } catch (const Error& error) {
-          model_failure = services_.installed_models().contains(to_qt(request.project.model))
+          model_failure = services_.store.has_file(request.project.model) ||
+                                  services_.store.is_installed(request.project.model)
                               ? error.what()
                               : tr("it is not installed");
           model = services_.model(std::string(kBuiltinModel));

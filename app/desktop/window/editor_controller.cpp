@@ -111,16 +111,16 @@ void EditorController::connect_changes() {
 
 void EditorController::apply(const Edit& edit) {
   session_.change(edit_name(edit), [&](Arrangement& next) {
-    for (const std::string& stem : session_.track()->stems()) {
-      if (edit.selection.stem.empty() || edit.selection.stem == stem)
-        next.edits.emplace_back(edit).selection.stem = stem;
+    if (!edit.selection.stem.empty()) return next.edits.push_back(edit);
+    for (const Stem& stem : session_.track()->layout().stems()) {
+      if (stem.parent.empty()) next.edits.emplace_back(edit).selection.stem = stem.id;
     }
   });
 }
 
 void EditorController::show_song() {
   mix_pictures_ = stem_pictures_ = nullptr;
-  drawn_stems_.clear();
+  drawn_stems_ = {};
   const Song* const song = session_.song().get();
   for (QTimer* const timer : {&frame_timer_, &progress_timer_})
     song != nullptr ? timer->start() : timer->stop();
@@ -143,13 +143,16 @@ void EditorController::show_track() {
   failure_shown_ = false;
   const std::shared_ptr<Track>& track = session_.track();
   if (!track) return;
-  if (track->stems() != drawn_stems_) {
-    drawn_stems_ = track->stems();
-    stem_pictures_ = std::make_shared<LanePictures>(track->shape(), static_cast<int>(drawn_stems_.size()));
+  if (track->layout() != drawn_stems_) {
+    drawn_stems_ = track->layout();
+    const auto count = static_cast<int>(drawn_stems_.stems().size());
+    AudioShape shape = session_.song()->shape();
+    shape.channels *= count;
+    stem_pictures_ = std::make_shared<LanePictures>(shape, count);
     std::vector<LaneSource> lanes{{"", mix_pictures_}};
-    for (const std::string& stem : drawn_stems_)
+    for (const std::string& stem : drawn_stems_.ids())
       lanes.push_back({stem, stem_pictures_, static_cast<int>(lanes.size()) - 1});
-    view_.set_lanes(lanes);
+    view_.set_lanes(lanes, drawn_stems_);
   }
   track->seek(transport_.player().position());
   drawn_ = session_.arrangement();

@@ -40,7 +40,7 @@ class EditorController final : public QObject {
   std::shared_ptr<LanePictures> mix_pictures_;
   std::shared_ptr<LanePictures> stem_pictures_;
   // What the pictures of the stems show.
-  std::vector<std::string> drawn_stems_;
+  StemLayout drawn_stems_;
   Arrangement drawn_;  // its edits and singers
   std::vector<Quality> drawn_qualities_;
 

@@ -16,13 +16,9 @@ Origin origin_of(const Session& session) {
 }
 
 std::string mix_title_of(const Session& session) {
-  const std::vector<MixPreset> presets = mix_presets(session.track()->stems());
+  const std::vector<MixPreset> presets = mix_presets(session.track()->layout());
   const auto found = std::ranges::find(presets, session.arrangement().strips, &MixPreset::strips);
   return found == presets.end() ? "Mix" : found->title;
-}
-
-Strip soloed(const Strip& strip) {
-  return {strip.gain_db > kMinGainDb ? strip.gain_db : 0, strip.pan, false, true};
 }
 
 ExportDialog::ExportDialog(const Session& session, const Preferences& preferences,
@@ -69,10 +65,10 @@ ExportDialog::ExportDialog(const Session& session, const Preferences& preference
   lay_out_dialog(*this, tr("Export"), form, {cancel, accept_}, 420);
 
   // A stem that is not heard would be a silent file, so it starts out unticked.
-  const std::vector<std::string>& stems = session.track()->stems();
+  const StemLayout& stems = session.track()->layout();
   ExportOptions options = preferences.export_options;
   options.stems.clear();
-  std::ranges::copy_if(stems, std::back_inserter(options.stems),
+  std::ranges::copy_if(stems.leaf_ids(), std::back_inserter(options.stems),
                        [&](const std::string& stem) { return session.arrangement().is_heard(stem, stems); });
   if (subject.of_selection && !selection_->stem.empty()) {
     options.stems = {selection_->stem};
@@ -81,7 +77,7 @@ ExportDialog::ExportDialog(const Session& session, const Preferences& preference
     with_mixer_->setChecked(session.arrangement().is_heard(selection_->stem, stems));
   }
   if (singer_) {
-    options.mix_title = kVocalStem;
+    options.mix_title = name_of(Role::vocals);
     if (options.format == AudioFormat::stem) options.format = AudioFormat::wav;
   }
   fields_->set_stems(stems);
@@ -107,15 +103,19 @@ ExportRequest ExportDialog::request() const {
                         {},
                         folder_->folder()};
   if (singer_ && fields_->is_mix()) {
-    request.arrangement.strips = {{std::string(kVocalStem), soloed(request.arrangement.strip(kVocalStem))}};
+    const StemLayout& stems = session_.track()->layout();
+    Strips vocals;
+    for (const std::string& head : stems.heads_of(Role::vocals))
+      vocals.merge(request.arrangement.strips_with_only(head, stems));
+    request.arrangement.strips = vocals;
     request.arrangement.singers = singers_.only(*singer_);
     const std::string& name = singers_.people[*singer_].name;
-    request.options.mix_title = name.empty() ? stem_title(kVocalStem) : name;
+    request.options.mix_title = name.empty() ? stem_title(name_of(Role::vocals)) : name;
   }
   if (extent() == Extent::loop) request.range = session_.loop();
   if (extent() == Extent::selection) {
     request.range = selection_->range;
-    request.arrangement.edits = isolate(request.arrangement, *selection_, session_.track()->stems()).edits;
+    request.arrangement.edits = isolate(request.arrangement, *selection_, session_.track()->layout()).edits;
   }
   if (request.folder.empty()) throw Error(tr("choose a folder").toStdString());
   if (request.options.keep_video && (request.range || request.arrangement.speed != 1))
@@ -125,7 +125,7 @@ ExportRequest ExportDialog::request() const {
 
 void ExportDialog::check() {
   accept_->setEnabled(fields_->show_preview(
-      [this] { return export_names(request().options, session_.track()->stems(), origin_of(session_)); }));
+      [this] { return export_names(request().options, session_.track()->layout(), origin_of(session_)); }));
 }
 
 }  // namespace unbraid

@@ -23,8 +23,6 @@ struct ExportSubject {
   std::optional<int> singer;  // who then takes the place of the mix
 };
 
-/// For a stem that was asked for by name, and so must be heard whatever its strip says.
-Strip soloed(const Strip& strip);
 Origin origin_of(const Session& session);
 /// What the file of the mix is called: a preset's title, if the mixer is set to one.
 std::string mix_title_of(const Session& session);

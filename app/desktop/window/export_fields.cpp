@@ -83,21 +83,23 @@ void ExportFields::add_name_rows() {
   form_.add({}, preview_);
 }
 
-void ExportFields::set_stems(const std::vector<std::string>& stems) {
-  if (std::exchange(stems_, stems) == stems) return;
+void ExportFields::set_stems(const StemLayout& layout) {
+  if (std::exchange(layout_, layout) == layout) return;
+  stems_ = layout.ids();
   qDeleteAll(stem_boxes_->findChildren<QCheckBox*>());
   lead_stem_->clear();
-  for (int index = 0; index < std::ssize(stems); ++index) {
-    auto* const box = new QCheckBox(stem_label(stems[index]).replace('&', "&&"));
-    box->setChecked(true);
+  for (int index = 0; index < std::ssize(stems_); ++index) {
+    auto* const box = new QCheckBox(stem_label(stems_[index]).replace('&', "&&"));
+    box->setChecked(!layout.is_parent(stems_[index]));
     connect(box, &QCheckBox::clicked, this, &ExportFields::changed);
     static_cast<QGridLayout*>(stem_boxes_->layout())->addWidget(box, index / 2, index % 2);
     QWidget::setTabOrder(
         index == 0 ? static_cast<QWidget*>(content_) : stem_boxes_->findChildren<QCheckBox*>()[index - 1],
         box);
-    lead_stem_->addItem(stem_label(stems[index]));
+    lead_stem_->addItem(stem_label(stems_[index]));
   }
-  lead_stem_->setCurrentIndex(stem_index(stems, kVocalStem).value_or(0));
+  const std::vector<std::string> vocals = layout.heads_of(Role::vocals);
+  lead_stem_->setCurrentIndex(vocals.empty() ? 0 : *stem_index(stems_, vocals.front()));
 }
 
 void ExportFields::set_options(const ExportOptions& options) {
@@ -105,8 +107,9 @@ void ExportFields::set_options(const ExportOptions& options) {
                             : !options.two_stems.empty() ? two_stems
                                                          : each_stem);
   const QList<QCheckBox*> boxes = stem_boxes_->findChildren<QCheckBox*>();
+  const std::vector<std::string> ticked = options.stems.empty() ? layout_.leaf_ids() : options.stems;
   for (int index = 0; index < boxes.size(); ++index)
-    boxes[index]->setChecked(options.stems.empty() || stem_index(options.stems, stems_[index]));
+    boxes[index]->setChecked(stem_index(ticked, stems_[index]).has_value());
   if (const auto lead = stem_index(stems_, options.two_stems)) lead_stem_->setCurrentIndex(*lead);
   other_method_->setCurrentIndex(static_cast<int>(options.other_method));
   format_->setCurrentIndex(static_cast<int>(options.format));
@@ -154,7 +157,7 @@ ExportOptions ExportFields::options(const std::string& mix_title) const {
       if (boxes[index]->isChecked()) options.stems.push_back(stems_[index]);
     }
     if (options.stems.empty()) throw Error(tr("tick at least one stem").toStdString());
-    if (options.stems == stems_) options.stems.clear();
+    if (options.stems == layout_.leaf_ids()) options.stems.clear();
   }
   return options;
 }

@@ -25,7 +25,7 @@ class ExportFields final : public QObject {
   void add_format_rows();
   void add_name_rows();
 
-  void set_stems(const std::vector<std::string>& stems);
+  void set_stems(const StemLayout& layout);
   void set_options(const ExportOptions& options);
   /// Throws an Error that says what is missing. `mix_title` names the file of a mix.
   ExportOptions options(const std::string& mix_title) const;
@@ -44,7 +44,8 @@ class ExportFields final : public QObject {
   void show_rows();
 
   Form& form_;
-  std::vector<std::string> stems_;
+  StemLayout layout_;
+  std::vector<std::string> stems_;  // parents too
   bool video_offered_ = true;
   QComboBox* content_ = nullptr;
   QWidget* stem_boxes_ = nullptr;

@@ -49,7 +49,7 @@ void Exporter::start(const ExportRequest& request, const QString& doing, const D
                      origin = origin_of(session_)](const std::stop_token& stop) -> Tasks::Sequel {
     lower_thread_priority();
     const std::lock_guard turn(*writing);
-    const Paths paths = unused_export_paths(request.folder, request.options, track->stems(), origin);
+    const Paths paths = unused_export_paths(request.folder, request.options, track->layout(), origin);
     FinalStems stems(*track, stop);
     int percent = -1;
     const auto report = [&](ExportPass /*pass*/, double fraction) {
@@ -57,7 +57,7 @@ void Exporter::start(const ExportRequest& request, const QString& doing, const D
         tasks_.post(stop, [this, topic, fraction] { notices_.set_progress(topic, fraction); });
     };
     const ExportResult result = export_audio({stems,
-                                              track->stems(),
+                                              track->layout(),
                                               origin,
                                               request.options,
                                               paths,
@@ -92,12 +92,12 @@ void Exporter::drag_out(const Selection& selection, bool held) {
                         session_.arrangement(),
                         selection.range,
                         services_.preferences.drag_folder};
-  request.arrangement.edits = isolate(request.arrangement, selection, track->stems()).edits;
+  request.arrangement.edits = isolate(request.arrangement, selection, track->layout()).edits;
   if (selection.stem.empty()) {
     request.options.mix_title = mix_title_of(session_);
   } else {
-    request.arrangement.strips = {{selection.stem, soloed(request.arrangement.strip(selection.stem))}};
-    if (selection.stem != kVocalStem) request.arrangement.singers = {};
+    request.arrangement.strips = request.arrangement.strips_with_only(selection.stem, track->layout());
+    if (!track->layout().is_all(selection.stem, Role::vocals)) request.arrangement.singers = {};
     request.options.stems = {selection.stem};
   }
   for (const Dragged& old : dragged_) {

@@ -58,7 +58,8 @@ MainWindow::MainWindow(Services& services)
       exporter_(services, session_, *notices_, this),
       singers_(services, session_, editor_->singer_menu(), *notices_, this),
       batch_(services, *notices_),
-      models_(services, *models_view_, *notices_) {
+      models_(services, *models_view_, *notices_),
+      splits_(services, session_, models_, *editor_, *notices_) {
   for (QWidget* const page :
        std::initializer_list<QWidget*>{welcome_, opening_view_, editor_, batch_.page(), models_view_})
     pages_->addWidget(page);
@@ -118,6 +119,7 @@ void MainWindow::connect_documents() {
 void MainWindow::connect_models() {
   connect(header_, &HeaderBar::model_chosen, &models_, &ModelsController::choose);
   connect(&models_, &ModelsController::chosen, &documents_, &Documents::use_model);
+  connect(&splits_, &SplitController::chosen, &documents_, &Documents::use_model);
   connect(&models_, &ModelsController::chosen, &batch_, &BatchController::prefer_model);
   connect(&models_, &ModelsController::list_changed, &batch_, &BatchController::refresh_models);
   connect(&models_, &ModelsController::list_changed, this, &MainWindow::show_models);

@@ -8,6 +8,7 @@
 #include "app/desktop/window/exporter.h"
 #include "app/desktop/window/models_controller.h"
 #include "app/desktop/window/singer_controller.h"
+#include "app/desktop/window/split_controller.h"
 #include "ui/header_bar.h"
 
 class QStackedWidget;
@@ -80,6 +81,7 @@ class MainWindow final : public QMainWindow {
   SingerController singers_;
   BatchController batch_;
   ModelsController models_;
+  SplitController splits_;
 };
 
 }  // namespace unbraid

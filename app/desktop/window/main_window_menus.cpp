@@ -60,6 +60,7 @@ void MainWindow::make_menus() {
   playback->addSeparator();
   playback->addActions({actions.mute, actions.solo});
 
+  menuBar()->addMenu(&splits_.menu());
   menuBar()->addMenu(&editor_->singer_menu());
   menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Unbraid"), this, [this] { show_about(this); });
 }
@@ -69,8 +70,10 @@ void MainWindow::show_document_state() {
   setWindowTitle(name.isEmpty() ? "Unbraid[*]" : tr("%1[*] – Unbraid").arg(name));
   setWindowModified(documents_.is_modified());
   for (QAction* const action : song_actions_) action->setEnabled(session_.song() && !opening_);
-  editor_->singer_menu().menuAction()->setEnabled(pages_->currentWidget() == editor_ && session_.track() &&
-                                                  stem_index(session_.track()->stems(), kVocalStem));
+  editor_->singer_menu().menuAction()->setEnabled(
+      pages_->currentWidget() == editor_ && session_.track() &&
+      !session_.track()->layout().leaves_with(Role::vocals).empty());
+  splits_.menu().menuAction()->setEnabled(pages_->currentWidget() == editor_ && session_.track());
   const auto show_step = [this](QAction* action, const QString& verb, const std::string& step) {
     action->setEnabled(!step.empty() && pages_->currentWidget() == editor_);
     action->setText(verb.arg(to_qt(step).replace('&', "&&")).trimmed());

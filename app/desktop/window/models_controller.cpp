@@ -8,6 +8,7 @@
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
 #include "model/import/obtain.h"
+#include "model/recipe/recipe_file.h"
 #include "model/separation/separator.h"
 #include "ui/models_view.h"
 #include "ui/notice_area.h"
@@ -18,7 +19,7 @@ namespace {
 
 /// Times a few chunks of noise, and scales that up to four minutes. A network's time does not depend on what
 /// it hears.
-double seconds_for_a_song(const Model& model, const Workers& workers) {
+double seconds_for_a_song(const LoadedNetwork& model, const Workers& workers) {
   constexpr int kSteps = 3;
   constexpr double kSongSeconds = 240;
   const NetworkInfo& info = model.network->info();
@@ -52,7 +53,8 @@ std::filesystem::path config_beside(std::filesystem::path file) {
 
 bool is_model_file(const std::filesystem::path& file) {
   const std::string extension = lower_case(file.extension().string());
-  return extension == ".ckpt" || extension == ".safetensors" || extension == ".mlmodelc";
+  return extension == ".ckpt" || extension == ".safetensors" || extension == ".mlmodelc" ||
+         is_recipe_file(file);
 }
 
 ModelsController::ModelsController(Services& services, ModelsView& view, NoticeArea& notices)
@@ -63,8 +65,9 @@ ModelsController::ModelsController(Services& services, ModelsView& view, NoticeA
   connect(&view, &ModelsView::measure_requested, this, &ModelsController::measure);
   connect(&view, &ModelsView::remove_requested, this, &ModelsController::remove);
   connect(&view, &ModelsView::add_requested, this, [this] {
-    const QString file = QFileDialog::getOpenFileName(&view_, tr("Add a Model"), QDir::homePath(),
-                                                      tr("Models (*.ckpt *.safetensors);;All files (*)"));
+    const QString file =
+        QFileDialog::getOpenFileName(&view_, tr("Add a Model"), QDir::homePath(),
+                                     tr("Models (*.ckpt *.safetensors *.json);;All files (*)"));
     if (!file.isEmpty()) add_file(to_path(file));
   });
   refresh();
@@ -74,14 +77,15 @@ void ModelsController::refresh() {
   const std::string preferred = services_.preferred_model();
   const QMap<QString, double>& timings = services_.preferences.song_seconds;
   std::vector<ModelCard> cards;
-  for (const auto& [name, installed, published] : services_.store.list()) {
+  for (const auto& [name, installed, published, is_recipe] : services_.store.list()) {
     const QString key = to_qt(name);
     const bool built_in = name == kBuiltinModel;
     cards.push_back(
         {key, to_qt(published.description),
          built_in && published.licence.empty() ? tr("The same as Unbraid's") : to_qt(published.licence),
          published.bytes, published.sdr, timings.contains(key) ? std::optional(timings[key]) : std::nullopt,
-         installed, !built_in, name == preferred, downloads_.contains(key), measuring_.contains(key)});
+         installed, services_.store.has_file(name), name == preferred, downloads_.contains(key),
+         measuring_.contains(key)});
   }
   view_.set_cards(cards);
   emit list_changed();
@@ -95,10 +99,14 @@ void ModelsController::choose(const QString& name) {
 }
 
 void ModelsController::download(const QString& name) {
+  fetch(name, [this, name] { choose(name); });
+}
+
+void ModelsController::fetch(const QString& name, const std::function<void()>& use) {
   if (is_downloading(name)) return;
   const QString topic = "download " + name;
   downloads_[name] = tasks_.start(
-      [this, name, topic](const std::stop_token& stop) -> Tasks::Sequel {
+      [this, name, topic, use](const std::stop_token& stop) -> Tasks::Sequel {
         std::int64_t permille = -1;
         const auto report = [&](std::int64_t bytes, std::int64_t total) {
           if (total <= 0 || std::exchange(permille, bytes * 1000 / total) == bytes * 1000 / total) return;
@@ -111,17 +119,17 @@ void ModelsController::download(const QString& name) {
           });
         };
         fetch_model(services_.store, name.toStdString(), {.on_progress = report, .stop = stop});
-        return [this, name, topic] {
+        return [this, name, topic, use] {
           end_download(name);
           notices_.post(topic, {Notice::Kind::success, tr("%1 is installed, and is now in use.").arg(name)});
-          choose(name);
+          use();
         };
       },
-      [this, name, topic](const QString& message) {
+      [this, name, topic, use](const QString& message) {
         end_download(name);
-        notices_.post(
-            topic,
-            {Notice::Kind::error, sentence(message), {{tr("Try again"), [this, name] { download(name); }}}});
+        notices_.post(topic, {Notice::Kind::error, sentence(message), {{tr("Try again"), [this, name, use] {
+                                                                          fetch(name, use);
+                                                                        }}}});
       });
   notices_.post(topic, {Notice::Kind::info,
                         tr("Downloading %1").arg(name),
@@ -162,8 +170,9 @@ void ModelsController::measure(const QString& name) {
   tasks_.start(
       [this, name](const std::stop_token& stop) -> Tasks::Sequel {
         // Ahead of all other work, which would otherwise count in its time.
-        const double seconds = seconds_for_a_song(services_.model(name.toStdString()),
-                                                  {&services_.pool, Priority::playhead, stop});
+        double seconds = 0;
+        for (const LoadedNetwork& network : services_.model(name.toStdString()).networks)
+          seconds += seconds_for_a_song(network, {&services_.pool, Priority::playhead, stop});
         return [this, name, seconds] {
           measuring_.remove(name);
           services_.preferences.song_seconds[name] = seconds;

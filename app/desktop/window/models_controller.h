@@ -22,8 +22,12 @@ class ModelsController final : public QObject {
   void choose(const QString& name);
   /// It is chosen once it has arrived.
   void download(const QString& name);
+  /// Downloads what the model lacks, and then calls `use`.
+  void fetch(const QString& name, const std::function<void()>& use);
   void add_file(const std::filesystem::path& file);
   bool is_downloading(const QString& name) const { return downloads_.contains(name); }
+  /// After the store has changed.
+  void refresh();
 
  signals:
   void chosen(const std::string& name);
@@ -31,7 +35,6 @@ class ModelsController final : public QObject {
   void list_changed();
 
  private:
-  void refresh();
   void end_download(const QString& name);
   void measure(const QString& name);
   void remove(const QString& name);

@@ -4,6 +4,7 @@
 #include <QStandardPaths>
 #include <algorithm>
 
+#include "app/engine/track/cache_limit.h"
 #include "dsp/base/error.h"
 #include "dsp/os/user_folders.h"
 #include "ui/text_format.h"
@@ -54,7 +55,16 @@ Preferences Preferences::load() {
   return loaded;
 }
 
+void Preferences::share_cache_limit() const {
+  try {
+    store_stem_cache_limit(cache_bytes());
+  } catch (const Error& error) {
+    qWarning("%s", error.what());  // the other preferences are not saved in such a folder either
+  }
+}
+
 void Preferences::save() const {
+  share_cache_limit();
   QSettings file = open_settings();
   // Keys that a newer release wrote stay as they are.
   file.setValue("version", std::max(kPreferencesVersion, file.value("version").toInt()));

@@ -14,6 +14,9 @@ struct Preferences {
   /// A value that is missing or makes no sense takes its default.
   static Preferences load();
   void save() const;
+  /// Puts it where the plugin reads it too.
+  void share_cache_limit() const;
+  std::int64_t cache_bytes() const { return std::int64_t{cache_gigabytes} * 1'000'000'000; }
 
   bool dark = true;
   QString audio_device;  // empty: the system's default

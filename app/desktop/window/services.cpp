@@ -7,10 +7,12 @@
 namespace unbraid {
 
 Services::Services()
-    : pool(preferences.threads > 0 ? preferences.threads : usable_cores(), lower_thread_priority) {}
+    : pool(preferences.threads > 0 ? preferences.threads : usable_cores(), lower_thread_priority) {
+  preferences.share_cache_limit();
+}
 
 StemCache Services::cache() const {
-  return StemCache({}, std::int64_t{preferences.cache_gigabytes} * 1'000'000'000);
+  return StemCache({}, preferences.cache_bytes());
 }
 
 std::string Services::preferred_model() const {
@@ -30,16 +32,10 @@ QStringList Services::installed_models() const {
 }
 
 Model Services::model(const std::string& name) {
-  const auto revision = store.revision(name);
+  Model found = store.load(name);
   const std::lock_guard lock(mutex_);
-  Loaded& loaded = loaded_[name];
-  Model found = loaded.model;
-  found.network = loaded.revision == revision ? loaded.network.lock() : nullptr;
-  if (!found.network) {
-    found = store.load(name);
-    loaded = {{found.name, found.hash, found.precision}, found.network, revision};
-  }
-  return latest_ = found;
+  latest_ = found;
+  return found;
 }
 
 }  // namespace unbraid

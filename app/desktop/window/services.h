@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QString>
-#include <map>
 #include <mutex>
 
 #include "app/desktop/window/preferences.h"
@@ -25,19 +24,13 @@ class Services {
   std::string preferred_model() const;
   QStringList installed_models() const;
 
-  /// Any thread. Loaded once, for as long as anything uses it and its file is unchanged.
+  /// Any thread. Its weights stay loaded until another is asked for, so a batch does not load them for each
+  /// file.
   Model model(const std::string& name);
 
  private:
-  struct Loaded {
-    Model model;  // without its network
-    std::weak_ptr<const Network> network;
-    std::optional<std::string> revision;
-  };
-
   std::mutex mutex_;
-  std::map<std::string, Loaded> loaded_;
-  Model latest_;  // kept, so that a batch does not load it for each file
+  Model latest_;
 };
 
 }  // namespace unbraid

@@ -6,20 +6,10 @@
 #include "app/desktop/window/tasks.h"
 #include "app/engine/project/history.h"
 #include "app/engine/project/project.h"
+#include "app/engine/song/song.h"
 #include "app/engine/track/track.h"
-#include "dsp/io/decoder.h"
-#include "dsp/io/tags.h"
 
 namespace unbraid {
-
-struct Song {
-  std::filesystem::path file;
-  DecodedAudio decoded;
-  Profile profile;
-  Tags tags;
-
-  AudioShape shape() const { return decoded.audio->shape(); }
-};
 
 /// The open song, its stems, and what the user has done to them.
 class Session final : public QObject {

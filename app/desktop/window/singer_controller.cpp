@@ -102,13 +102,13 @@ void SingerController::listen(const QString& topic, const QString& doing, FrameR
                     edits = session_.arrangement().edits](const std::stop_token& stop) {
     lower_thread_priority();
     FinalStems stems(*track, stop);
-    EditedStems edited(stems, track->stems(), edits);
+    EditedStems edited(stems, track->layout(), edits);
     SourceRange excerpt(edited, range.start, range.length());
     naming_file(song, [&] { voices::check_length(excerpt.shape().seconds()); });
     const auto report = [&](double fraction) {
       tasks_.post(stop, [this, topic, fraction] { notices_.set_progress(topic, fraction); });
     };
-    return work({excerpt, static_cast<int>(track->stems().size()), voices::vocal_stem(track->stems())},
+    return work({excerpt, track->layout().leaf_count(), voices::sung_leaves(track->layout())},
                 {obtain_encoder(services_.store, encoder, {.offline = true}),
                  {&services_.pool, Priority::open_song, stop},
                  report});

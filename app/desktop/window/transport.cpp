@@ -50,8 +50,9 @@ void Transport::send_programme() {
   Programme programme{session_.song()->decoded.audio, session_.track(), session_.arrangement(),
                       session_.looping() ? session_.loop() : std::nullopt, original_};
   if (auditioned_) {
-    programme.arrangement = isolate(programme.arrangement, *auditioned_, session_.track()->stems());
-    if (auditioned_->stem == kVocalStem) programme.arrangement.singers = {};
+    programme.arrangement = isolate(programme.arrangement, *auditioned_, session_.track()->layout());
+    if (session_.track()->layout().is_all(auditioned_->stem, Role::vocals))
+      programme.arrangement.singers = {};
     programme.original = false;
     programme.loop.reset();
     programme.until = auditioned_->range.end;

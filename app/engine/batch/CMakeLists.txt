@@ -9,4 +9,5 @@ unbraid_library(batch
     model_pin.cpp
     name_claim.cpp
     plan.cpp
-  PUBLIC unbraid::export unbraid::store)
+  PUBLIC unbraid::export unbraid::store
+  PRIVATE unbraid::song)

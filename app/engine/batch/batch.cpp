@@ -6,9 +6,9 @@
 #include "app/engine/batch/job_names.h"
 #include "app/engine/batch/name_claim.h"
 #include "app/engine/export/error_names.h"
+#include "app/engine/song/song.h"
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
-#include "model/separation/separator.h"
 
 namespace unbraid {
 namespace {
@@ -88,24 +88,25 @@ class BatchRun {
 
     const fs::path& file = job.input.file;
     const AudioHashMemo memo(file);
-    const DecodedAudio decoded = decode_audio(
+    const Song song = open_song(
         file, {workers_.stop, [this](double fraction) { report_progress(Stage::decoding, fraction); }});
-    report_notices(decoded.notices);
-    const Profile profile = scan_profile(*decoded.audio, workers_.stop);
+    const Profile& profile = song.profile;
+    report_notices(song.decoded.notices);
     memo.remember(profile.hash);
     if (!job.input.audio_hash.empty() && job.input.audio_hash != profile.hash) {
       report_notices({"this is not the audio that the project was made with, so its edits may not fit"});
     }
 
     const std::string fingerprint = job_fingerprint(settings_, profile.hash);
-    Origin origin{file, decoded.format, read_tags(file), plan_.model.name};
+    Origin origin{file, song.decoded.format, song.tags, plan_.model.name};
     origin.tags.set(kFingerprintTag, fingerprint);
     NameClaim claim;
     const Destination destination = claim_names(job, JobNames(plan_, job.input, origin), fingerprint, claim);
     if (std::ranges::all_of(destination.to_write, &fs::path::empty)) {
       return {.kind = Kind::skipped, .outputs = destination.all};
     }
-    const ExportResult result = separate(*decoded.audio, profile, std::move(origin), destination.to_write);
+    const ExportResult result =
+        separate(*song.decoded.audio, profile, std::move(origin), destination.to_write);
     report_notices(result.notices);
     for (const fs::path& path : destination.all) {
       if (const std::optional<FileId> id = file_id(path)) irreplaceable_.insert(*id);
@@ -142,10 +143,11 @@ class BatchRun {
     AudioSource& source = options_.separation.split ? song : excerpt;
     if (!options_.separation.split) range = {0, range.length()};
     report_progress(Stage::separating, 0);
-    Separator separator(plan_.model.network, source, profile, options_.separation, workers_);
+    const std::unique_ptr<AudioSource> stems =
+        plan_.model.open(source, profile, options_.separation, workers_);
     return export_audio(
-        {.stems = separator,
-         .names = separator.stems(),
+        {.stems = *stems,
+         .layout = plan_.model.layout(),
          .origin = std::move(origin),
          .options = options_.output,
          .paths = std::move(paths),

@@ -40,13 +40,19 @@ std::string settings_hash(const BatchOptions& options, const Model& model) {
   const SeparationSettings& separation = options.separation;
   const ExportOptions& output = options.output;
   ContentHash hash;
-  add_line(hash, kEngineVersion, model.hash, name_of(model.precision));
-  add_line(hash, separation.overlap, separation.segment_seconds.value_or(0), int{separation.split},
-           separation.shifts, int{separation.raw}, options.excerpt.start, options.excerpt.end.value_or(0));
+  double overlap = kUsualOverlap;
+  if (const LoadedNetwork* const alone = model.only_network()) {
+    add_line(hash, kEngineVersion, model.hash, name_of(alone->precision));
+    overlap = *separation.for_network(alone->network->info()).overlap;
+  } else if (!model.networks.empty()) {
+    add_line(hash, model.cache_key(separation));
+  }
+  add_line(hash, overlap, separation.segment_seconds.value_or(0), int{separation.split}, separation.shifts,
+           int{separation.raw}, options.excerpt.start, options.excerpt.end.value_or(0));
   add_line(hash, name_of(output.format), output.depth ? bytes_per_sample(*output.depth) : 0,
            output.bitrate.value_or(0), output.mp3_preset, static_cast<int>(output.clip_mode),
            int{output.keep_video});
-  for (const Part& part : export_parts(output, model.network->info().stems)) add_line(hash, part.name);
+  for (const Part& part : export_parts(output, model.layout())) add_line(hash, part.name);
   add_arrangement(hash, options.arrangement);
   return hash.hex().substr(0, kHashDigits / 2);
 }

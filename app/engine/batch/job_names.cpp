@@ -7,7 +7,7 @@ namespace unbraid {
 JobNames::JobNames(const Plan& plan, const Input& input, Origin origin)
     : plan_(&plan),
       folder_(plan.options.beside_source ? input.file.parent_path()
-                                         : plan.options.folder / plan.model.name / input.subfolder),
+                                         : plan.options.folder / plan.model.folder_name() / input.subfolder),
       origin_(std::move(origin)) {
   origin_.track = input.track;
   origin_.tags.cover.reset();  // a plan holds the names of a whole library
@@ -15,7 +15,7 @@ JobNames::JobNames(const Plan& plan, const Input& input, Origin origin)
 
 std::vector<std::filesystem::path> JobNames::at(int number) const {
   const auto numbered = [this](int which) {
-    auto paths = export_names(plan_->options.output, plan_->model.network->info().stems, origin_, which);
+    auto paths = export_names(plan_->options.output, plan_->model.layout(), origin_, which);
     for (std::filesystem::path& path : paths) path = folder_ / path;
     return paths;
   };

@@ -12,6 +12,7 @@
 #include "dsp/base/quantities.h"
 #include "dsp/base/text.h"
 #include "dsp/signal/profile.h"
+#include "model/separation/chunk_grid.h"
 
 namespace unbraid {
 namespace {
@@ -92,7 +93,7 @@ class Planner {
       throw file_error(job.input.file,
                        concat("is too long for one pass: the limit is ", kMaxUnsplitSeconds, " s"));
     }
-    job.bytes = estimated_export_bytes(options_.output, plan_.model.network->info().stems, origin,
+    job.bytes = estimated_export_bytes(options_.output, plan_.model.layout(), origin,
                                        job.seconds / options_.arrangement.speed);
   }
 
@@ -208,6 +209,7 @@ std::vector<Disk> disks_for(const Plan& plan) {
 Plan plan_batch(std::span<const Input> inputs, const BatchOptions& options, const Model& model,
                 const std::stop_token& stop) {
   options.validate();
+  for (const PlannedNetwork& network : model.plan.networks) check_segment(network.info, options.separation);
   Plan plan{options, model};
   for (const fs::path& file : options.other_inputs) {
     if (const std::optional<FileId> id = file_id(file)) plan.inputs.insert(*id);
@@ -215,7 +217,7 @@ Plan plan_batch(std::span<const Input> inputs, const BatchOptions& options, cons
   Planner planner(plan, stop);
   for (std::size_t index = 0; index < inputs.size(); ++index)
     planner.add(inputs[index], options.shard.takes(index));
-  if (!options.beside_source) check_writable_folder(options.folder / model.name);
+  if (!options.beside_source) check_writable_folder(options.folder / model.folder_name());
   planner.assign_names();
   plan.disks = disks_for(plan);
   return plan;

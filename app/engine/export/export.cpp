@@ -37,7 +37,7 @@ class OutputFiles {
                         .picture = form.picture,
                         .workers = workers_};
       if (form.encoding.format == AudioFormat::stem) {
-        for (const Part& stream : ni_stem_parts(job.names)) setup.stem_titles.push_back(stream.title);
+        for (const Part& stream : ni_stem_parts(job.layout)) setup.stem_titles.push_back(stream.title);
         setup.stem_titles.erase(setup.stem_titles.begin());
       }
       outputs_.push_back(
@@ -132,10 +132,10 @@ std::string decibels(float ratio) {
 }  // namespace
 
 ExportResult export_audio(const ExportJob& job) {
-  const std::vector<Part> files = export_parts(job.options, job.names);
+  const std::vector<Part> files = export_parts(job.options, job.layout);
   const OutputForm form = output_form(job.options, job.origin);
   const bool ni_stems = form.encoding.format == AudioFormat::stem;
-  const std::vector<Part> streams = ni_stems ? ni_stem_parts(job.names) : files;
+  const std::vector<Part> streams = ni_stems ? ni_stem_parts(job.layout) : files;
   RenderedParts rendered(job, streams, ni_stems);
   check_exportable(job, form, rendered.shape());
 

@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -29,18 +28,16 @@ struct Origin {
 
 /// The paths of an export's files inside its folder, one for each of export_parts(). It touches no file, so
 /// it serves as a preview. From 2 on, `number` sets them apart from those of another song of the same name.
-std::vector<std::filesystem::path> export_names(const ExportOptions& options,
-                                                std::span<const std::string> stems, const Origin& origin,
-                                                int number = 1);
+std::vector<std::filesystem::path> export_names(const ExportOptions& options, const StemLayout& stems,
+                                                const Origin& origin, int number = 1);
 
 /// export_names() inside `folder`, with the lowest number at which none of them exists.
 std::vector<std::filesystem::path> unused_export_paths(const std::filesystem::path& folder,
-                                                       const ExportOptions& options,
-                                                       std::span<const std::string> stems,
+                                                       const ExportOptions& options, const StemLayout& stems,
                                                        const Origin& origin);
 
 /// About how many bytes export_audio() writes for so many seconds of output.
-std::int64_t estimated_export_bytes(const ExportOptions& options, std::span<const std::string> stems,
+std::int64_t estimated_export_bytes(const ExportOptions& options, const StemLayout& stems,
                                     const Origin& origin, double seconds);
 
 enum class ExportPass {
@@ -49,9 +46,9 @@ enum class ExportPass {
 };
 
 struct ExportJob {
-  /// One mono or stereo stem for each of `names`. It is read once, in order, on the calling thread.
+  /// One mono or stereo stem for each leaf of `layout`. It is read once, in order, on the calling thread.
   AudioSource& stems;
-  std::vector<std::string> names;
+  StemLayout layout;
   Origin origin;
   ExportOptions options;
   /// One for each of export_parts(). A file that is there is replaced; an empty path leaves that part out.

@@ -1,12 +1,10 @@
 #include "app/engine/export/export_options.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "app/engine/export/name_template.h"
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
-#include "dsp/io/ni_stems.h"
 #include "dsp/mix/presets.h"
 
 namespace unbraid {
@@ -16,25 +14,23 @@ void require(bool holds, const std::string& otherwise) {
   if (!holds) throw Error(otherwise, Error::Kind::usage);
 }
 
-std::vector<int> every_stem(std::span<const std::string> stems) {
-  std::vector<int> indices(stems.size());
-  std::iota(indices.begin(), indices.end(), 0);
-  return indices;
+Part part_for_stem(const StemLayout& stems, std::string_view name) {
+  const std::string& id = stems.at(name).id;
+  return {id, stem_title(id), stems.leaves_under(id)};
 }
 
-Part part_for_stem(std::span<const std::string> stems, std::string_view name) {
-  const auto stem = std::ranges::find(stems, lower_case(name), lower_case);
-  require(stem != stems.end(),
-          concat("there is no stem called '", printable(name), "'; the stems are ", join(stems, ", ")));
-  return {*stem, stem_title(*stem), {static_cast<int>(stem - stems.begin())}};
+Part part_for_role(const StemLayout& stems, Role role) {
+  const std::vector<std::string> heads = stems.heads_of(role);
+  if (heads.size() == 1) return part_for_stem(stems, heads.front());
+  return {std::string(name_of(role)), stem_title(name_of(role)), stems.leaves_with(role)};
 }
 
-std::vector<Part> two_stem_parts(const ExportOptions& options, std::span<const std::string> stems) {
+std::vector<Part> two_stem_parts(const ExportOptions& options, const StemLayout& stems) {
   const Part chosen = part_for_stem(stems, options.two_stems);
   if (options.other_method == OtherMethod::none) return {chosen};
   const bool minus = options.other_method == OtherMethod::minus;
-  Part rest{(minus ? "minus_" : "no_") + chosen.name, "No " + chosen.title, every_stem(stems), minus};
-  std::erase(rest.stems, chosen.stems.front());
+  Part rest{(minus ? "minus_" : "no_") + chosen.name, "No " + chosen.title, stems.all_leaves(), minus};
+  for (const int leaf : chosen.stems) std::erase(rest.stems, leaf);
   return {chosen, rest};
 }
 
@@ -61,15 +57,15 @@ Encoding ExportOptions::encoding(SampleDepth input_depth) const {
   return {format, nearest_depth(format, depth.value_or(input_depth)), bitrate, mp3_preset};
 }
 
-std::vector<Part> export_parts(const ExportOptions& options, std::span<const std::string> stems) {
+std::vector<Part> export_parts(const ExportOptions& options, const StemLayout& stems) {
   options.validate();
   if (options.format == AudioFormat::stem) return {{"stems", "", ni_stem_parts(stems).front().stems}};
-  if (!options.mix_title.empty()) return {{options.mix_title, options.mix_title, every_stem(stems)}};
+  if (!options.mix_title.empty()) return {{options.mix_title, options.mix_title, stems.all_leaves()}};
   std::vector<Part> parts;
   if (!options.two_stems.empty()) {
     parts = two_stem_parts(options, stems);
   } else {
-    for (const std::string& name : options.stems.empty() ? stems : options.stems) {
+    for (const std::string& name : options.stems.empty() ? stems.leaf_ids() : options.stems) {
       parts.push_back(part_for_stem(stems, name));
     }
     std::ranges::sort(parts, {}, &Part::stems);
@@ -80,15 +76,14 @@ std::vector<Part> export_parts(const ExportOptions& options, std::span<const std
   return parts;
 }
 
-std::vector<Part> ni_stem_parts(std::span<const std::string> stems) {
-  require(stems.size() == kNiStemOrder.size(),
-          concat("an NI Stems file holds four stems, and this model gives ", stems.size()));
-  const bool usual = std::ranges::all_of(
-      kNiStemOrder, [&](std::string_view name) { return stem_index(stems, name).has_value(); });
-  std::vector<Part> parts{{"mix", "Mix", every_stem(stems), true}};
-  for (std::size_t index = 0; index < stems.size(); ++index) {
-    parts.push_back(part_for_stem(stems, usual ? kNiStemOrder[index] : stems[index]));
-  }
+std::vector<Part> ni_stem_parts(const StemLayout& stems) {
+  const bool each_alone =
+      stems.stems().size() == kRoles.size() && stems.leaf_count() == std::ssize(kRoles) &&
+      std::ranges::any_of(kRoles, [&](Role role) { return stems.leaves_with(role).empty(); });
+  std::vector<Part> parts{{"mix", "Mix", stems.all_leaves(), true}};
+  for (int index = 0; index < std::ssize(kRoles); ++index)
+    parts.push_back(each_alone ? part_for_stem(stems, stems.leaf(index).id)
+                               : part_for_role(stems, kRoles[index]));
   return parts;
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "dsp/io/audio_format.h"
+#include "dsp/signal/stem_layout.h"
 
 namespace unbraid {
 
@@ -31,7 +31,7 @@ struct ExportOptions {
   int mp3_preset = Encoding{}.mp3_preset;
   ClipMode clip_mode = ClipMode::rescale;
 
-  // At most one of these three is set, and none for NI Stems. With none, each stem gets a file.
+  // At most one of these three is set, and none for NI Stems. With none, each leaf gets a file.
   std::vector<std::string> stems;  // just these
   std::string two_stems;           // this stem, and the rest together
   std::string mix_title;           // one file with all stems mixed, called this
@@ -61,15 +61,16 @@ ExportOptions export_options_from_json(std::string_view json);
 struct Part {
   std::string name;            // for {stem}: "vocals", "no_vocals", "Karaoke"
   std::string title;           // added to the song's: "Vocals", "No Vocals"; empty for a whole NI Stems file
-  std::vector<int> stems;      // what it sums
+  Leaves stems;                // what it sums
   bool with_residual = false;  // it also takes what the stems lack of the song
 };
 
 /// The files to make of a model's `stems`. Throws an Error of the kind `usage` if the options do not suit
 /// them.
-std::vector<Part> export_parts(const ExportOptions& options, std::span<const std::string> stems);
+std::vector<Part> export_parts(const ExportOptions& options, const StemLayout& stems);
 
-/// The five streams of an NI Stems file.
-std::vector<Part> ni_stem_parts(std::span<const std::string> stems);
+/// The five streams of an NI Stems file: the mix, and one for each role. Four stems that do not fall one to a
+/// role, such as a drum kit's, get one each.
+std::vector<Part> ni_stem_parts(const StemLayout& stems);
 
 }  // namespace unbraid

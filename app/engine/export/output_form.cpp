@@ -76,7 +76,7 @@ Tags tags_for(const Part& part, const Origin& origin, const Arrangement& arrange
   return tags;
 }
 
-std::vector<fs::path> export_names(const ExportOptions& options, std::span<const std::string> stems,
+std::vector<fs::path> export_names(const ExportOptions& options, const StemLayout& stems,
                                    const Origin& origin, int number) {
   const std::vector<Part> parts = export_parts(options, stems);
   const NameTemplate pattern = parse_name_template(options.template_text());
@@ -91,7 +91,7 @@ std::vector<fs::path> export_names(const ExportOptions& options, std::span<const
 }
 
 std::vector<fs::path> unused_export_paths(const fs::path& folder, const ExportOptions& options,
-                                          std::span<const std::string> stems, const Origin& origin) {
+                                          const StemLayout& stems, const Origin& origin) {
   const auto is_taken = [](const fs::path& path) {
     std::error_code unknown;
     return fs::exists(fs::symlink_status(path, unknown));
@@ -103,7 +103,7 @@ std::vector<fs::path> unused_export_paths(const fs::path& folder, const ExportOp
   }
 }
 
-std::int64_t estimated_export_bytes(const ExportOptions& options, std::span<const std::string> stems,
+std::int64_t estimated_export_bytes(const ExportOptions& options, const StemLayout& stems,
                                     const Origin& origin, double seconds) {
   const OutputForm form = output_form(options, origin);
   const int rate = nearest_rate(form.encoding.format, origin.format.rate);

@@ -34,42 +34,30 @@ class WithResidual final : public AudioSource {
 
 }  // namespace
 
-RenderedParts::RenderedParts(const ExportJob& job, std::vector<Part> parts, bool stereo)
-    : parts_(std::move(parts)) {
-  std::vector<std::string> names = job.names;
-  if (job.song != nullptr && std::ranges::any_of(parts_, &Part::with_residual)) {
+RenderedParts::RenderedParts(const ExportJob& job, const std::vector<Part>& parts, bool stereo) {
+  std::vector<Stem> stems = job.layout.stems();
+  if (job.song != nullptr && std::ranges::any_of(parts, &Part::with_residual)) {
     with_residual_ = std::make_unique<WithResidual>(job.stems, *job.song);
-    for (Part& part : parts_) {
-      if (part.with_residual) part.stems.push_back(static_cast<int>(names.size()));
-    }
-    names.emplace_back();
+    stems.emplace_back();
   }
-  const bool mixed = !job.options.mix_title.empty();
-  if (mixed) parts_.front().stems = {0};
-  renderer_ = std::make_unique<Renderer>(with_residual_ ? *with_residual_ : job.stems, names, job.arrangement,
-                                         mixed ? RenderOutput::mix : RenderOutput::stems, job.range);
-
+  std::vector<Leaves> outputs;
+  for (const Part& part : parts) {
+    outputs.push_back(part.stems);
+    if (with_residual_ && part.with_residual) outputs.back().push_back(job.layout.leaf_count());
+  }
+  renderer_ = std::make_unique<Renderer>(with_residual_ ? *with_residual_ : job.stems, StemLayout(stems),
+                                         job.arrangement, std::move(outputs), job.range);
   shape_ = renderer_->shape();
-  rendered_channels_ = shape_.channels / (mixed ? 1 : static_cast<int>(names.size()));
-  shape_.channels = (stereo ? 2 : rendered_channels_) * static_cast<int>(parts_.size());
-  passes_through_ = shape_ == renderer_->shape();
-  for (int index = 0; index < std::ssize(parts_); ++index) {
-    passes_through_ = passes_through_ && parts_[index].stems == std::vector{index};
-  }
+  rendered_channels_ = shape_.channels / static_cast<int>(parts.size());
+  if (stereo) shape_.channels = 2 * static_cast<int>(parts.size());
 }
 
 void RenderedParts::read_inside(Frame start, AudioView out) {
-  if (passes_through_) return renderer_->read(start, out);
-  const AudioView rendered = rendered_.reshape(renderer_->shape().channels, out.frames());
-  renderer_->read(start, rendered);
-  silence(out);
-  const int part_channels = out.channels() / static_cast<int>(parts_.size());
-  for (int channel = 0; channel < out.channels(); ++channel) {
-    for (const int stem : parts_[channel / part_channels].stems) {
-      const int from = stem * rendered_channels_ + channel % rendered_channels_;
-      add(rendered.channel_range(from, 1), out.channel_range(channel, 1));
-    }
-  }
+  if (shape_ == renderer_->shape()) return renderer_->read(start, out);
+  const AudioView mono = rendered_.reshape(renderer_->shape().channels, out.frames());
+  renderer_->read(start, mono);
+  for (int channel = 0; channel < out.channels(); ++channel)
+    copy(mono.channel_range(channel / 2, 1), out.channel_range(channel, 1));
 }
 
 }  // namespace unbraid

@@ -12,7 +12,7 @@ namespace unbraid {
 class RenderedParts final : public AudioSource {
  public:
   /// With `stereo`, mono parts are doubled. The job must outlive it.
-  RenderedParts(const ExportJob& job, std::vector<Part> parts, bool stereo);
+  RenderedParts(const ExportJob& job, const std::vector<Part>& parts, bool stereo);
 
   AudioShape shape() const override { return shape_; }
   /// The channels of one part, before any doubling.
@@ -21,12 +21,10 @@ class RenderedParts final : public AudioSource {
  private:
   void read_inside(Frame start, AudioView out) override;
 
-  std::vector<Part> parts_;
   std::unique_ptr<AudioSource> with_residual_;
   std::unique_ptr<Renderer> renderer_;
   int rendered_channels_ = 0;
   AudioShape shape_;
-  bool passes_through_ = false;
   AudioBuffer rendered_;
 };
 

@@ -10,7 +10,6 @@
 #include "app/engine/playback/voice.h"
 #include "dsp/base/ring.h"
 #include "dsp/os/doorbell.h"
-#include "model/separation/residual_fold.h"
 
 namespace unbraid {
 

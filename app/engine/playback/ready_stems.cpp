@@ -1,6 +1,7 @@
 #include "app/engine/playback/ready_stems.h"
 
 #include "dsp/mix/crossfade.h"
+#include "dsp/signal/summed_stems.h"
 
 namespace unbraid {
 namespace {
@@ -31,10 +32,13 @@ class StemsOrSilence final : public AudioSource {
 
 struct VisibleStems {
   VisibleStems(const std::shared_ptr<Track>& track, const Arrangement& arrangement)
-      : stems(track), edited(stems, track->stems(), arrangement.edits, arrangement.singers) {}
+      : stems(track),
+        edited(stems, track->layout(), arrangement.edits, arrangement.singers),
+        with_parents(edited, track->layout().leaf_count(), track->layout().leaves_of_each()) {}
 
   StemsOrSilence stems;
   EditedStems edited;
+  SummedStems with_parents;
 };
 
 }  // namespace
@@ -79,7 +83,7 @@ void ReadyStems::read_inside(Frame start, AudioView out) {
 std::shared_ptr<AudioSource> visible_stems(const std::shared_ptr<Track>& track,
                                            const Arrangement& arrangement) {
   const auto both = std::make_shared<VisibleStems>(track, arrangement);
-  return {both, &both->edited};
+  return {both, &both->with_parents};
 }
 
 }  // namespace unbraid

@@ -36,7 +36,7 @@ class ReadyStems final : public AudioSource {
   AudioBuffer other_;
 };
 
-/// A track's edited stems, for drawing: the best that is ready, and silence where nothing is.
+/// A track's edited stems, parents too, for drawing: the best that is ready, and silence where nothing is.
 std::shared_ptr<AudioSource> visible_stems(const std::shared_ptr<Track>& track,
                                            const Arrangement& arrangement);
 

@@ -14,13 +14,14 @@ constexpr int kRunUpsPerSecond = 10;
 
 Voice::Voice(Programme programme, Frame start)
     : programme_(std::move(programme)),
-      names_(programme_.original ? std::vector<std::string>{""} : programme_.track->stems()),
+      layout_(programme_.original ? StemLayout(std::vector<Stem>(1)) : programme_.track->layout()),
       start_(start),
       end_(programme_.until.value_or(programme_.mix->shape().frames)),
       ready_(*programme_.mix, *programme_.track),
-      edited_(programme_.original ? *programme_.mix : ready_, names_, programme_.arrangement.edits,
+      edited_(programme_.original ? *programme_.mix : ready_, layout_, programme_.arrangement.edits,
               programme_.arrangement.singers),
-      stream_(names_, {programme_.mix->shape().rate, programme_.mix->shape().channels, 2},
+      stream_(layout_,
+              {programme_.mix->shape().rate, programme_.mix->shape().channels, 2, {layout_.all_leaves()}},
               programme_.arrangement),
       next_(start) {
   if (programme_.loop) loop_ = programme_.loop->within({0, end_});
@@ -37,7 +38,7 @@ Voice::Voice(Programme programme, Frame start)
 bool Voice::adopt(const Programme& programme) {
   programme_.arrangement.strips = programme.arrangement.strips;
   if (programme_ != programme) return false;
-  stream_.mixer().set(programme_.arrangement.strips_for(names_));
+  stream_.mixer().set(programme_.arrangement.strips_for(layout_));
   return true;
 }
 
@@ -75,7 +76,7 @@ Frame Voice::position() const {
 
 void Voice::take_peaks(std::span<float> peaks) {
   std::ranges::fill(peaks, 0);
-  for (int stem = 0; stem < std::min(std::ssize(names_), std::ssize(peaks)); ++stem) {
+  for (int stem = 0; stem < std::min<Index>(layout_.leaf_count(), std::ssize(peaks)); ++stem) {
     const float level = stream_.mixer().take_peak(stem);
     if (quality() != Quality::missing) peaks[stem] = level;
   }

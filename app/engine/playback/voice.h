@@ -44,7 +44,7 @@ class Voice {
   void feed(AudioView block);
 
   Programme programme_;
-  std::vector<std::string> names_;
+  StemLayout layout_;
   Frame start_;
   Frame end_;
   std::optional<FrameRange> loop_;  // none if the voice starts after it

@@ -24,10 +24,11 @@ Json settings_to_json(const QueueSettings& settings) {
             {"folder", path_to_json(options.folder)},
             {"beside_source", options.beside_source},
             {"overwrite", options.overwrite},
-            {"overlap", options.separation.overlap},
+            {"overlap", options.separation.overlap.value_or(kUsualOverlap)},
             {"shifts", options.separation.shifts},
             {"start", options.excerpt.start},
             {"output", Json::parse(to_json(options.output))}};
+  if (options.separation.overlap) json["overlap_chosen"] = true;
   if (options.excerpt.end) json["end"] = *options.excerpt.end;
   write_arrangement(options.arrangement, json);
   return json;
@@ -39,7 +40,8 @@ QueueSettings settings_from_json(const Json& json) {
   options.folder = path_from_json(json.at("folder"));
   options.beside_source = json.at("beside_source");
   options.overwrite = json.at("overwrite");
-  options.separation.overlap = json.at("overlap");
+  const double overlap = json.at("overlap");
+  if (overlap != kUsualOverlap || json.value("overlap_chosen", false)) options.separation.overlap = overlap;
   options.separation.shifts = json.at("shifts");
   options.excerpt.start = json.at("start");
   if (json.contains("end")) options.excerpt.end = json["end"].get<double>();

@@ -1,4 +1,4 @@
 unbraid_library(score
   SOURCES score.cpp
   PUBLIC unbraid::store
-  PRIVATE unbraid::io)
+  PRIVATE unbraid::song)

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/engine/song/song.h"
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
 #include "dsp/io/decoder.h"
 #include "dsp/io/ni_stems.h"
-#include "dsp/mix/singers.h"
 #include "dsp/os/file_status.h"
-#include "model/separation/separator.h"
+#include "dsp/signal/summed_stems.h"
 
 namespace unbraid {
 namespace {
@@ -20,7 +20,9 @@ constexpr double kSilentShare = 1e-6;
 
 std::optional<fs::path> stem_file(const fs::path& folder, const std::string& name) {
   for (const char* extension : {".wav", ".flac"}) {
-    if (fs::path file = folder / (name + extension); file_id(file)) return file;
+    for (const std::string& spelling : {name, lower_case(name)}) {
+      if (fs::path file = folder / (spelling + extension); file_id(file)) return file;
+    }
   }
   return std::nullopt;
 }
@@ -30,17 +32,24 @@ bool is_scorable(const fs::path& path) {
          stem_file(path, "mixture");
 }
 
-/// `name` is "mixture" or a stem's. Null if the song has none.
+Song open_mixture(const fs::path& song, const std::stop_token& stop) {
+  if (has_ni_stems_name(song)) return open_song(song, {.stop = stop, .stream = 0});
+  const std::optional<fs::path> file = stem_file(song, "mixture");
+  if (!file) throw file_error(song, "has no mixture");
+  return open_song(*file, {.stop = stop});
+}
+
+/// Null if the song has no such stem.
 std::shared_ptr<AudioSource> load_truth(const fs::path& song, const std::string& name,
                                         const std::stop_token& stop) {
   if (!has_ni_stems_name(song)) {
     const std::optional<fs::path> file = stem_file(song, name);
     return file ? decode_audio(*file, {.stop = stop}).audio : nullptr;
   }
-  const auto* const stem = std::ranges::find(kNiStemOrder, name);
-  if (stem == kNiStemOrder.end() && name != "mixture") return nullptr;
-  const int stream = name == "mixture" ? 0 : 1 + static_cast<int>(stem - kNiStemOrder.begin());
-  return decode_audio(song, {.stop = stop, .stream = stream}).audio;
+  const auto* const stem = std::ranges::find(kNiStemOrder, lower_case(name));
+  if (stem == kNiStemOrder.end()) return nullptr;
+  return decode_audio(song, {.stop = stop, .stream = 1 + static_cast<int>(stem - kNiStemOrder.begin())})
+      .audio;
 }
 
 /// Sums of products of a true stem and its estimate. Mono counts as two equal channels.
@@ -103,10 +112,10 @@ std::vector<fs::path> find_scorable_songs(const fs::path& path) {
 
 SongScore score_song(const fs::path& song, const Model& model, const SeparationSettings& settings,
                      const Workers& workers, const std::function<void(double fraction)>& on_progress) {
-  const std::vector<std::string>& names = model.network->info().stems;
-  const std::shared_ptr<AudioSource> mixture = load_truth(song, "mixture", workers.stop);
-  if (!mixture) throw file_error(song, "has no mixture");
-  const AudioShape shape = mixture->shape();
+  const StemLayout& layout = model.layout();
+  const std::vector<std::string> names = layout.ids();
+  const Song mixture = open_mixture(song, workers.stop);
+  const AudioShape shape = mixture.shape();
   std::vector<std::shared_ptr<AudioSource>> truths;
   for (const std::string& name : names) {
     const auto& truth = truths.emplace_back(load_truth(song, name, workers.stop));
@@ -118,16 +127,18 @@ SongScore score_song(const fs::path& song, const Model& model, const SeparationS
     throw file_error(song, "has none of the model's stems: " + join(names, ", "));
   }
 
-  const Profile profile = scan_profile(*mixture, workers.stop);
+  const Profile& profile = mixture.profile;
   std::vector<Energies> energies(names.size());
   naming_file(song, [&] {
     constexpr Frame kBlockFrames = 1 << 15;
-    Separator separator(model.network, *mixture, profile, settings, workers);
+    const std::unique_ptr<AudioSource> leaves =
+        model.open(*mixture.decoded.audio, profile, settings, workers);
+    SummedStems stems(*leaves, layout.leaf_count(), layout.leaves_of_each());
     AudioBuffer estimates;
     AudioBuffer truth;
     for (Frame start = 0; start < shape.frames; start += kBlockFrames) {
       const Frame frames = std::min(kBlockFrames, shape.frames - start);
-      separator.read(start, estimates.reshape(separator.shape().channels, frames));
+      stems.read(start, estimates.reshape(stems.shape().channels, frames));
       for (int stem = 0; stem < std::ssize(names); ++stem) {
         silence(truth.reshape(truths[stem] ? truths[stem]->shape().channels : 1, frames));
         if (truths[stem]) truths[stem]->read(start, truth);
@@ -142,7 +153,7 @@ SongScore score_song(const fs::path& song, const Model& model, const SeparationS
   for (std::size_t stem = 0; stem < names.size(); ++stem) {
     const bool silent = energies[stem].truth <= kSilentShare * mixture_energy;
     result.stems.push_back(silent ? std::nullopt : std::optional(energies[stem].score()));
-    if (silent && names[stem] == kVocalStem && mixture_energy > 0) {
+    if (silent && layout.heads_of(Role::vocals) == std::vector{names[stem]} && mixture_energy > 0) {
       result.vocal_share = energies[stem].estimate / mixture_energy;
     }
   }

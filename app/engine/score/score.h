@@ -19,7 +19,8 @@ struct StemScore {
   double si_sdr = 0;  // after the truth has been scaled to fit the estimate best
 };
 
-/// One for each of a model's stems. None where the true stem is missing, or 60 dB below the mixture.
+/// One for each of a model's stems, parents too. None where the true stem is missing, or 60 dB below the
+/// mixture.
 using StemScores = std::vector<std::optional<StemScore>>;
 
 struct SongScore {

@@ -48,13 +48,13 @@ bool BlockFile::is_sound(Index block) const {
   return stored == checksum(block, bytes);
 }
 
-bool BlockFile::read(Index block, Frame offset, AudioView out) {
+bool BlockFile::read_channels(Index block, int first, Frame offset, AudioView out) {
   try {
     if (State state = states_[block]; state == State::unchecked)
       states_[block].compare_exchange_strong(state, is_sound(block) ? State::sound : State::absent);
     if (!has(block)) return false;
-    for (int channel = 0; channel < channels_; ++channel)
-      file_.read(position(block, channel, offset), std::as_writable_bytes(out[channel]));
+    for (int channel = 0; channel < out.channels(); ++channel)
+      file_.read(position(block, first + channel, offset), std::as_writable_bytes(out[channel]));
     return true;
   } catch (const Error&) {
     states_[block] = State::absent;  // the file was cut short, or the disk cannot read it

@@ -2,37 +2,10 @@
 
 #include <algorithm>
 
-#include "dsp/base/content_hash.h"
 #include "dsp/base/text.h"
-#include "dsp/mix/arrangement.h"
 #include "dsp/os/cpu.h"
-#include "model/separation/separator.h"
 
 namespace unbraid {
-namespace {
-
-/// Rises with any change to the layout of a BlockFile.
-constexpr int kCacheLayout = 1;
-
-std::string cache_key(const Profile& profile, const Model& model, const SeparationSettings& settings) {
-  return ContentHash()
-      .add(concat(kCacheLayout, ' ', profile.hash, ' ', model.hash, ' ', name_of(model.precision), ' ',
-                  settings.cache_key()))
-      .hex();
-}
-
-}  // namespace
-
-/// One model's stems, in that model's order.
-struct Track::Layer {
-  Layer(Model its_model, const StemCache& cache, std::string key, const AudioShape& shape)
-      : model(std::move(its_model)), file(cache, std::move(key), shape) {}
-
-  Model model;
-  BlockFile file;
-  std::optional<Separator> separator;  // the worker's, while it has work on this layer
-  AudioBuffer computed;                // the worker's
-};
 
 Track::Track(std::shared_ptr<AudioSource> source, Profile profile, const StemCache& cache,
              TrackOptions options)
@@ -42,32 +15,32 @@ Track::Track(std::shared_ptr<AudioSource> source, Profile profile, const StemCac
       shape_(source_->shape()),
       playhead_(options_.playhead) {
   options_.settings.validate();
-  shape_.channels *= static_cast<int>(stems().size());
+  shape_.channels *= layout().leaf_count();
   final_ = open_layer(cache, options_.model);
   if (const auto& preview = options_.preview;
-      preview && preview->hash != options_.model.hash && first_missing(final_.get(), {0, shape_.frames}) &&
-      std::ranges::is_permutation(preview->network->info().stems, stems())) {
-    preview_ = open_layer(cache, *preview);
+      preview && preview->hash != options_.model.hash && first_missing(final_.get(), {0, shape_.frames})) {
+    preview_map_.emplace(preview->layout(), layout());
+    if (preview_map_->is_useful()) preview_ = open_layer(cache, *preview);
   }
   worker_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
 }
 
 Track::~Track() = default;
 
-std::unique_ptr<Track::Layer> Track::open_layer(const StemCache& cache, const Model& model) const {
-  return std::make_unique<Layer>(model, cache, cache_key(profile_, model, options_.settings), shape_);
+std::unique_ptr<CachedStems> Track::open_layer(const StemCache& cache, const Model& model) const {
+  return std::make_unique<CachedStems>(model, source_->shape(), profile_, options_.settings, cache);
 }
 
-Track::Layer* Track::layer_of(Quality quality) const {
+CachedStems* Track::layer_of(Quality quality) const {
   if (quality == Quality::missing) return nullptr;
   return quality == Quality::final ? final_.get() : preview_.get();
 }
 
-std::optional<Index> Track::first_missing(const Layer* layer, FrameRange range) const {
+std::optional<Index> Track::first_missing(const CachedStems* layer, FrameRange range) const {
   range = range.within({0, shape_.frames});
   if (range.empty()) return std::nullopt;
   for (Index block = range.start / kTrackBlock; block * kTrackBlock < range.end; ++block) {
-    if (layer == nullptr || !layer->file.has(block)) return block;
+    if (layer == nullptr || !layer->has(block)) return block;
   }
   return std::nullopt;
 }
@@ -83,7 +56,7 @@ Quality Track::quality(FrameRange range) const {
 }
 
 std::vector<Quality> Track::block_qualities() const {
-  std::vector<Quality> qualities(final_->file.blocks());
+  std::vector<Quality> qualities(final_->blocks());
   for (Index block = 0; block < std::ssize(qualities); ++block)
     qualities[block] = quality({block * kTrackBlock, (block + 1) * kTrackBlock});
   return qualities;
@@ -108,28 +81,27 @@ void Track::retry() {
 }
 
 bool Track::read(Frame start, AudioView out, Quality quality) {
-  Layer* const layer = layer_of(quality);
+  if (quality != Quality::preview || !preview_) return read_layer(layer_of(quality), start, out);
+  const int channels = shape_.channels / layout().leaf_count();
+  AudioBuffer stored(preview_->model().layout().leaf_count() * channels, out.frames());
+  if (!read_layer(preview_.get(), start, stored)) return false;
+  preview_map_->apply(stored, out);
+  return true;
+}
+
+bool Track::read_layer(CachedStems* layer, Frame start, AudioView out) {
   const FrameRange inside = FrameRange{start, start + out.frames()}.within({0, shape_.frames});
   if (first_missing(layer, inside)) return false;
   if (inside.length() < out.frames()) silence(out);
   for (Frame frame = inside.start; frame < inside.end;) {
     const Frame offset = frame % kTrackBlock;
     const Frame count = std::min(kTrackBlock - offset, inside.end - frame);
-    if (!layer->file.read(frame / kTrackBlock, offset, out.frame_range(frame - start, count))) {
+    if (!layer->read(frame / kTrackBlock, offset, out.frame_range(frame - start, count))) {
       const std::lock_guard lock(mutex_);
       changed_.notify_all();  // a damaged block is new work
       return false;
     }
     frame += count;
-  }
-  if (layer != nullptr && layer->model.network->info().stems != stems()) {
-    const AudioBuffer stored(out);
-    const int channels = shape_.channels / static_cast<int>(stems().size());
-    for (int stem = 0; stem < std::ssize(stems()); ++stem) {
-      const int from = *stem_index(layer->model.network->info().stems, stems()[stem]);
-      copy(stored.view().channel_range(from * channels, channels),
-           out.channel_range(stem * channels, channels));
-    }
   }
   return true;
 }
@@ -141,25 +113,25 @@ void Track::read_final(Frame start, AudioView out, const std::stop_token& stop) 
     if (!block) continue;
     std::unique_lock lock(mutex_);
     const auto request = awaited_.insert(*block);
-    changed_.wait(lock, stop, [&] { return final_->file.has(*block) || failure_; });
+    changed_.wait(lock, stop, [&] { return final_->has(*block) || failure_; });
     awaited_.erase(request);
     throw_if_stopped(stop);
-    if (!final_->file.has(*block) && failure_) throw Error(*failure_);
+    if (!final_->has(*block) && failure_) throw Error(*failure_);
     // The reader will want what follows, and a separator is quickest in order.
     playhead_ = *block * kTrackBlock;
   }
 }
 
-std::pair<Track::Layer*, Index> Track::next_job() const {
+std::pair<CachedStems*, Index> Track::next_job() const {
   if (failure_) return {};
-  const auto from_playhead = [&](const Layer* layer) {
+  const auto from_playhead = [&](const CachedStems* layer) {
     const auto ahead = first_missing(layer, {playhead_, shape_.frames});
     return ahead ? ahead : first_missing(layer, {0, shape_.frames});
   };
   if (const auto block = preview_ ? from_playhead(preview_.get()) : std::nullopt)
     return {preview_.get(), *block};
   for (const Index block : awaited_) {
-    if (!final_->file.has(block)) return {final_.get(), block};
+    if (!final_->has(block)) return {final_.get(), block};
   }
   if (const auto block = from_playhead(final_.get())) return {final_.get(), *block};
   return {};
@@ -173,7 +145,7 @@ void Track::work(const std::stop_token& stop) {
     lock.unlock();
     std::optional<Error> failure;
     try {
-      compute(*layer, block, stop);
+      layer->compute(block, *source_, {options_.pool, options_.priority, stop});
     } catch (const Error& error) {
       failure = error;
     } catch (const std::exception& error) {
@@ -183,16 +155,6 @@ void Track::work(const std::stop_token& stop) {
     failure_ = failure;
     changed_.notify_all();
   }
-}
-
-void Track::compute(Layer& layer, Index block, const std::stop_token& stop) {
-  if (!layer.separator) {
-    layer.separator.emplace(layer.model.network, *source_, profile_, options_.settings,
-                            Workers{options_.pool, options_.priority, stop});
-  }
-  layer.separator->read(block * kTrackBlock, layer.computed.reshape(shape_.channels, kTrackBlock));
-  layer.file.write(block, layer.computed);
-  if (!first_missing(&layer, {0, shape_.frames})) layer.separator.reset();  // its workspace is large
 }
 
 }  // namespace unbraid

@@ -9,13 +9,12 @@
 #include <thread>
 #include <vector>
 
-#include "app/engine/track/block_file.h"
+#include "app/engine/track/cached_stems.h"
+#include "app/engine/track/preview_map.h"
 #include "dsp/base/error.h"
 #include "dsp/base/thread_pool.h"
 #include "dsp/mix/frame_range.h"
 #include "dsp/signal/profile.h"
-#include "model/separation/settings.h"
-#include "model/store/model.h"
 
 namespace unbraid {
 
@@ -24,8 +23,8 @@ enum class Quality : unsigned char { missing, preview, final };
 
 struct TrackOptions {
   Model model;
-  /// A quicker model whose stems stand in meanwhile. Not used if it is `model`, if its stems have other
-  /// names, or if the cache has all of the final stems.
+  /// A quicker model whose stems stand in meanwhile. Not used if it is `model`, if its stems have nothing
+  /// to do with those of `model`, or if the cache has all of the final stems.
   std::optional<Model> preview;
   SeparationSettings settings;
   ThreadPool* pool = nullptr;  // must outlive the track; none: the track's own thread does all of the work
@@ -43,8 +42,8 @@ class Track {
   ~Track();
 
   const Model& model() const { return options_.model; }
-  const std::vector<std::string>& stems() const { return options_.model.network->info().stems; }
-  /// Of the stems together, as for any source of stems.
+  const StemLayout& layout() const { return options_.model.layout(); }
+  /// Of the leaves together, as for any source of stems.
   AudioShape shape() const { return shape_; }
 
   /// Work goes on from here, and wraps round. Call it for a jump, not as the playhead advances.
@@ -69,21 +68,20 @@ class Track {
   void read_final(Frame start, AudioView out, const std::stop_token& stop = {});
 
  private:
-  struct Layer;
-
-  std::unique_ptr<Layer> open_layer(const StemCache& cache, const Model& model) const;
-  Layer* layer_of(Quality quality) const;
-  std::optional<Index> first_missing(const Layer* layer, FrameRange range) const;
-  std::pair<Layer*, Index> next_job() const;
+  std::unique_ptr<CachedStems> open_layer(const StemCache& cache, const Model& model) const;
+  CachedStems* layer_of(Quality quality) const;
+  std::optional<Index> first_missing(const CachedStems* layer, FrameRange range) const;
+  std::pair<CachedStems*, Index> next_job() const;
   void work(const std::stop_token& stop);
-  void compute(Layer& layer, Index block, const std::stop_token& stop);
+  bool read_layer(CachedStems* layer, Frame start, AudioView out);
 
   std::shared_ptr<AudioSource> source_;
   Profile profile_;
   TrackOptions options_;
   AudioShape shape_;
-  std::unique_ptr<Layer> final_;
-  std::unique_ptr<Layer> preview_;
+  std::unique_ptr<CachedStems> final_;
+  std::unique_ptr<CachedStems> preview_;
+  std::optional<PreviewMap> preview_map_;
 
   mutable std::mutex mutex_;  // guards the members below
   std::condition_variable_any changed_;

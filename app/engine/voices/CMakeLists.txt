@@ -7,5 +7,5 @@ unbraid_library(voices
     singer_stems.cpp
     style_cache.cpp
     style_vector.cpp
-  PUBLIC unbraid::io unbraid::mix unbraid::store
+  PUBLIC unbraid::mix unbraid::song unbraid::store
   PRIVATE Eigen3::Eigen)

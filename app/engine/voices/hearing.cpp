@@ -44,8 +44,8 @@ class VoiceAndRest final : public AudioSource {
     vocal_.stems.read(start, stems);
     silence(out);
     for (int channel = 0; channel < stems.channels(); ++channel) {
-      add(stems.channel_range(channel, 1),
-          out.channel_range(channel / stem_channels == vocal_.stem ? 0 : 1, 1),
+      const bool sung = std::ranges::count(vocal_.sung, channel / stem_channels) > 0;
+      add(stems.channel_range(channel, 1), out.channel_range(sung ? 0 : 1, 1),
           1 / static_cast<float>(stem_channels));
     }
   }
@@ -95,6 +95,13 @@ std::vector<float> encode_mel(ConstTensorView mel, const VoiceEncoder& encoder, 
 std::vector<float> Hearing::encode(std::span<const Index> columns, const VoiceEncoder& encoder,
                                    Workspace& workspace) const {
   return encode_mel(style::log_mel(powers, columns, kUsualPower / loud_power, workspace), encoder, workspace);
+}
+
+Leaves sung_leaves(const StemLayout& layout) {
+  Leaves sung = layout.leaves_with(Role::vocals);
+  if (!sung.empty()) return sung;
+  throw Error(concat("the model has no vocals; its stems are ", printable(join(layout.ids(), ", "))),
+              Error::Kind::usage);
 }
 
 void check_length(double seconds) {

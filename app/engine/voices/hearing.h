@@ -6,6 +6,7 @@
 
 #include "app/engine/voices/style_vector.h"
 #include "dsp/signal/audio_source.h"
+#include "dsp/signal/stem_layout.h"
 #include "model/store/voice_encoder.h"
 
 namespace unbraid::voices {
@@ -19,8 +20,11 @@ constexpr const char* kNoVoice = "has no voice, or under a second of it";
 struct Vocal {
   AudioSource& stems;
   int stem_count = 1;
-  int stem = 0;
+  Leaves sung{0};  // the voice is their sum
 };
+
+/// The vocals among a model's leaves. Throws an Error of the kind `usage` if there are none.
+Leaves sung_leaves(const StemLayout& layout);
 
 struct Listener {
   VoiceEncoder encoder;

@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
+#include "app/engine/song/song.h"
 #include "app/engine/voices/hearing.h"
-#include "dsp/io/decoder.h"
 #include "dsp/mix/excerpt.h"
 #include "model/separation/settings.h"
 #include "model/store/model.h"
@@ -26,21 +26,18 @@ class IsolatedVoice {
   IsolatedVoice(const std::filesystem::path& file, const Isolation& isolation, const Listener& listener);
 
   /// It covers range() of the file.
-  Vocal vocal() const { return {*stems_, stem_count_, stem_}; }
+  Vocal vocal() const { return {*stems_, stem_count_, sung_}; }
   FrameRange range() const { return range_; }
-  const DecodedAudio& decoded() const { return decoded_; }
+  const Song& song() const { return song_; }
 
  private:
   void separate(const Model& model, const SeparationSettings& settings, const Listener& listener);
 
-  DecodedAudio decoded_;
+  Song song_;
   FrameRange range_;
   std::unique_ptr<AudioSource> stems_;
   int stem_count_ = 1;
-  int stem_ = 0;
+  Leaves sung_{0};
 };
-
-/// Where the vocals stand among `stems`. Throws an Error of the kind `usage` if there are none.
-int vocal_stem(std::span<const std::string> stems);
 
 }  // namespace unbraid::voices

@@ -1,5 +1,7 @@
 #include "app/engine/voices/singer_stems.h"
 
+#include "dsp/signal/summed_stems.h"
+
 namespace unbraid::voices {
 
 AudioShape SingerStems::shape() const {
@@ -14,7 +16,8 @@ void SingerStems::read_inside(Frame start, AudioView out) {
   vocal_.stems.read(start, stems_.reshape(source.channels, out.frames()));
   for (int singer = 0; singer < std::ssize(singers_.people); ++singer) {
     const AudioView own = out.channel_range(singer * channels, channels);
-    copy(stems_.view().channel_range(vocal_.stem * channels, channels), own);
+    silence(own);
+    add_groups(stems_, {&vocal_.sung, 1}, own);
     singers_.only(singer).apply(source.rate, start, own);
   }
 }

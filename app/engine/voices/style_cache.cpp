@@ -18,7 +18,7 @@ fs::path entry_for(const fs::path& file, const Isolation& isolation, const Voice
   key.add(concat(version(), ' ', file_revision(file).value_or(""), ' ', encoder.hash, ' ',
                  isolation.excerpt.start, ' ', isolation.excerpt.end.value_or(0)));
   if (const std::optional<Model>& model = isolation.model)
-    key.add(concat(' ', model->hash, ' ', name_of(model->precision), ' ', isolation.settings.cache_key()));
+    key.add(concat(' ', model->cache_key(isolation.settings)));
   return cache_folder() / "voices" / (key.hex() + ".npy");
 }
 

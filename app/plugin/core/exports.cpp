@@ -3,7 +3,6 @@
 #include "dsp/base/content_hash.h"
 #include "dsp/base/text.h"
 #include "dsp/os/user_folders.h"
-#include "model/store/model_store.h"
 
 namespace unbraid::plugin {
 namespace {
@@ -42,8 +41,7 @@ void ExportedStem::read_inside(Frame start, AudioView out) {
 std::filesystem::path handed_out_path(const Takes& takes, std::string_view name) {
   ContentHash hash;
   for (const auto& take : takes) {
-    const std::string& model = take->model()->name();
-    hash.add(concat(kEngineVersion, " ", model, " ", ModelStore().revision(model).value_or(""), "\n"));
+    hash.add(concat(kEngineVersion, " ", take->model()->name(), " ", take->model()->revision(), "\n"));
     for (const Clip& clip : take->clips()) {
       hash.add(concat(clip.recording_id, " ", clip.offset, " ", clip.range.start, " ", clip.range.end, "\n"));
     }

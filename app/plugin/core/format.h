@@ -10,6 +10,7 @@
 namespace unbraid::plugin {
 
 /// The plugin's buses and parameters are fixed, so its stems are too, whatever the model calls its own.
+/// There is one for each role, in the order of Role.
 constexpr int kStems = 4;
 constexpr std::array<std::string_view, kStems> kStemNames = {"drums", "bass", "other", "vocals"};
 /// The stem that takes whatever belongs to no other, so that the four always sum to the whole.
@@ -53,7 +54,7 @@ inline bool samples_match(float input, float captured) {
   return std::abs(input - captured) <= 2.5e-4F + 1e-5F * std::abs(input);
 }
 
-/// Adds a model's stems to the plugin's, by name.
-void add_as_plugin_stems(std::span<const std::string> names, ConstAudioView from, AudioView to);
+/// Adds a model's leaves to the plugin's, by role.
+void add_as_plugin_stems(const StemLayout& layout, ConstAudioView from, AudioView to);
 
 }  // namespace unbraid::plugin

@@ -127,20 +127,22 @@ Worker::Pause LiveLane::work(const std::stop_token& stop) {
 
 void LiveLane::separate(const Slice& slice) {
   if (slice.pass != next_answer_.pass) {
-    const std::shared_ptr<const Network>& network = model_->get().network;
-    separator_ = std::make_unique<LiveSeparator>(network, format_.rate, format_.channels);
+    const Model& model = model_->get();
+    if (model.only_network() == nullptr) throw Error("only a single network can run live");
+    separator_ =
+        std::make_unique<LiveSeparator>(model.only_network()->network, format_.rate, format_.channels);
     if (separator_->latency() + format_.fade_frames() > latency_) {
       throw Error("the model looks too far ahead to run live");
     }
-    stem_names_ = network->info().stems;
+    layout_ = model.layout();
     next_answer_ = slice;
     problem_.set({});
   }
   separator_->push(slice.audio);
   while (const Frame frames = std::min(separator_->available(), kSliceFrames)) {
-    separator_->pull(pulled_.reshape(static_cast<int>(stem_names_.size()) * format_.channels, frames));
+    separator_->pull(pulled_.reshape(layout_.leaf_count() * format_.channels, frames));
     silence(mapped_.reshape(kStems * format_.channels, frames));
-    add_as_plugin_stems(stem_names_, pulled_, mapped_);
+    add_as_plugin_stems(layout_, pulled_, mapped_);
     next_answer_.audio = mapped_;
     from_worker_.push(next_answer_);  // it has room for all that the other queue and the model can hold
     next_answer_.position += frames;

@@ -72,7 +72,7 @@ class LiveLane {  // NOLINT(clang-analyzer-optin.performance.Padding): members a
   std::shared_ptr<LazyModel> model_;
   std::unique_ptr<LiveSeparator> separator_;
   Slice next_answer_{.pass = -1};
-  std::vector<std::string> stem_names_;
+  StemLayout layout_;
   AudioBuffer pulled_;
   AudioBuffer mapped_;
   Worker worker_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "app/engine/track/cache_limit.h"
+
 namespace unbraid::plugin {
 
 Take::Take(Clips clips, std::shared_ptr<LazyModel> model, std::shared_ptr<LazyModel> preview)
@@ -21,8 +23,8 @@ void Take::open(Frame playhead, const std::stop_token& stop) {
                          .pool = pool_.get(),
                          .playhead = range_.contains(playhead) ? playhead - range_.start : 0};
     const auto source = std::make_shared<ClipSource>(clips_, range_);
-    owned_track_ =
-        std::make_unique<Track>(source, scan_profile(*source, stop), StemCache(), std::move(options));
+    owned_track_ = std::make_unique<Track>(source, scan_profile(*source, stop),
+                                           StemCache({}, stem_cache_limit()), std::move(options));
     track_ = owned_track_.get();
   } catch (const std::exception& error) {
     throw_if_stopped(stop);
@@ -72,7 +74,7 @@ bool Take::add_stems(Frame start, AudioView out, Read read) {
   Track& track = *track_;
   AudioBuffer stems(track.shape().channels, part.length());
   if (!read(track, part.start - range_.start, stems.view())) return false;
-  add_as_plugin_stems(track.stems(), stems, out.frame_range(part.start - start, part.length()));
+  add_as_plugin_stems(track.layout(), stems, out.frame_range(part.start - start, part.length()));
   return true;
 }
 

@@ -18,7 +18,7 @@ void TakePlanner::set_format(Format format) {
 
 void TakePlanner::set_model(const std::string& name) {
   const std::lock_guard lock(mutex_);
-  if (name != wanted_.model->name()) wanted_.model = find_model_(name);
+  if (name != wanted_.model->name() || wanted_.model->is_stale()) wanted_.model = find_model_(name);
   for (const auto& take : *takes_) take->retry();
   worker_.wake();
 }

@@ -34,7 +34,7 @@ void ModelPicker::show(const std::string& chosen, bool busy) {
     const int id = list_.getNumItems() + 1;
     list_.addItem(shown(concat(model.name, model.installed ? "" : " (not installed)")), id);
     if (model.name == chosen) list_.setSelectedId(id, juce::dontSendNotification);
-    if (model.name == offered_ && !model.installed && !model.published.urls.empty()) {
+    if (model.name == offered_ && !model.installed && model.published.bytes > 0) {
       download_.setButtonText(shown(concat(chosen == offered_ ? "Download" : "Get a better model", " (",
                                            size_text(model.published.bytes), ")")));
       download_.setTooltip(shown(concat(model.name, ". Licence: ", model.published.licence)));

@@ -7,11 +7,14 @@
 #include "dsp/os/atomic_file.h"
 #include "dsp/os/user_folders.h"
 #include "model/separation/separator.h"
+#include "model/weights/model_file.h"
 #include "tests/app/desktop/desktop.h"
 #include "tests/support/audio_files.h"
 #include "tests/support/npy.h"
+#include "tests/support/scnet_tensors.h"
 #include "tests/support/signals.h"
 #include "tests/support/sung_voices.h"
+#include "ui/singer_lane.h"
 #include "ui/text_format.h"
 
 namespace unbraid::test {
@@ -81,9 +84,95 @@ class Window : public Desktop {
     });
   }
 
+  /// A tiny SCNet with random weights.
+  static void install_network(const std::string& name, std::vector<std::string> stems) {
+    const scnet::Config config{.stems = std::move(stems),
+                               .chunk_frames = 50'000,
+                               .fft_size = 256,
+                               .hop = 128,
+                               .dims = {4, 8},
+                               .band_depths = {1, 1, 1},
+                               .dual_path_layers = 0};
+    ModelStore().install(name, {std::string(scnet::kArchitecture), config.to_json(), random_scnet(config)});
+  }
+
+  void wait_for_model(const std::string& name) {
+    wait_for(name, [&] {
+      const std::shared_ptr<Track>& track = window->session().track();
+      return track && track->model().name == name && track->progress() == 1;
+    });
+  }
+
+  void export_to(const fs::path& out) {
+    click("Export…");
+    wait_for_dialog("Export");
+    click("Export folder");
+    keys("ctrl+a");
+    enter(out);
+    wait_for_text("Exported");
+  }
+
   AudioBuffer mix = noise(2, kSongFrames);
   fs::path song = folder / "music/Motörhead & <b>Sons.wav";
 };
+
+TEST_F(Window, SplitsAStemInOneClickAndKeepsItsRepairs) {
+  FrameRange silenced;
+  install_network("duo", {"lead", "backing"});
+  ModelStore().save("singers", Combination{{"builtin"}, {{"bass", "duo"}}}.recipe());
+  run([&] {
+    drop({song});
+    wait_for_model("builtin");
+    press_and_move(point_in("Bass lane", 0.3), point_in("Bass lane", 0.6));
+    release();
+    keys("Delete");
+    wait_for_edits(1);
+    silenced = arrangement().edits[0].selection.range;
+    click("Split Bass");
+    wait_for_model("builtin+bass=singers");
+    EXPECT_EQ(names_under(cache_folder() / "stems").size(), 2);  // the first stage's entry serves both
+    click("Mute Backing");
+    click("Show or hide the parts of Bass");
+    wait_for("the fold", [] { return find("Lead lane") == nullptr && find("Bass lane") != nullptr; });
+    keys("ctrl+s");
+    answer_file_dialog("Save Project", folder / "work");
+    wait_for("the save", [this] { return !window->isWindowModified(); });
+  });
+  run([&] {
+    click("work.unbraid");
+    wait_for_model("builtin+bass=singers");
+    click("Mute Backing");
+    export_to(folder / "out");
+  });
+  const fs::path track = folder / "out/Motörhead & <b>Sons";
+  ASSERT_THAT(names_under(track),
+              ElementsAre("backing.wav", "drums.wav", "lead.wav", "other.wav", "vocals.wav"));
+  const AudioBuffer parts = sum_of_files({track / "lead.wav", track / "backing.wav"});
+  EXPECT_LT(max_difference(parts.view().frame_range(0, silenced.start),
+                           stem("bass").view().frame_range(0, silenced.start)),
+            1e-6);
+  EXPECT_EQ(peak(parts.view().frame_range(silenced.start + 500, silenced.length() - 1000)), 0);
+}
+
+TEST_F(Window, ShowsAndMixesAModelWithOtherStemsByRole) {
+  install_network("six", {"Drums", "Bass", "Other", "Vocals", "Guitar", "Piano"});
+  Preferences chosen = Preferences::load();
+  chosen.model = "six";
+  chosen.save();
+  run([&] {
+    drop({song});
+    wait_for_model("six");
+    point_in("Piano lane");
+    EXPECT_TRUE(in_window([this] { return window->findChild<SingerLane*>() != nullptr; }));
+    click("Mixer preset");
+    keys("Down");
+    keys("Return");
+    wait_for("karaoke", [this] { return window->session().arrangement().strip("Vocals").mute; });
+    export_to(folder / "out");
+  });
+  EXPECT_THAT(names_under(folder / "out/Motörhead & <b>Sons"),
+              ElementsAre("Bass.wav", "Drums.wav", "Guitar.wav", "Other.wav", "Piano.wav"));
+}
 
 TEST_F(Window, DropsSolosMovesUndoesSavesReopensAndExports) {
   FrameRange moved;

@@ -46,6 +46,14 @@ TEST_F(LongRun, TwoHoursPeakAtTheMemoryOfFourMinutes) {
   EXPECT_EQ(probe_audio(folder / "separated/builtin/set/vocals.wav").seconds, 7200);
 }
 
+TEST_F(LongRun, AChainPeaksAtTheSameMemoryForFortyMinutesAsForFour) {
+  const std::string chain = "-n builtin --then vocals=builtin --flac";
+  const long song = succeed(chain, {sparse_set("song.flac", 4)}).peak_kilobytes;
+  const long set = succeed(chain, {sparse_set("set.flac", 40)}).peak_kilobytes;
+  std::printf("Peak memory of a chain: %ld kB for 4 minutes, %ld kB for 40\n", song, set);
+  EXPECT_LE(set, song * 11 / 10);
+}
+
 TEST_F(LongRun, TenTimesTheFilesTakeAtMostElevenTimesAsLong) {
   const auto batch_of = [this](int count) {
     for (int index = 0; index < count; ++index)

@@ -17,7 +17,7 @@
 namespace unbraid::bench {
 namespace {
 
-Model load_model(const std::string& name, Precision precision) {
+LoadedNetwork load_model(const std::string& name, Precision precision) {
   const Catalogue catalogue = load_catalogue();
   const CatalogueEntry* const entry = catalogue.find(name);
   if (entry == nullptr) return import_model(name, {}, catalogue, precision).model;
@@ -26,7 +26,7 @@ Model load_model(const std::string& name, Precision precision) {
       precision);
 }
 
-void serve_chunks(const Model& model, int threads) {
+void serve_chunks(const LoadedNetwork& model, int threads) {
   using Clock = std::chrono::steady_clock;
   ThreadPool pool(threads);
   Workspace workspace({&pool});

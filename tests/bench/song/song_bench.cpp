@@ -30,8 +30,8 @@ class TimedNetwork final : public Network {
 
 int split_song(const std::string& name, const std::filesystem::path& song) {
   Model model = obtain_model(ModelStore(), {name}, {.offline = true}).model;
-  const auto timed = std::make_shared<TimedNetwork>(model.network);
-  model.network = timed;
+  const auto timed = std::make_shared<TimedNetwork>(model.networks.front().network);
+  model.networks.front().network = timed;
   ThreadPool pool(2);
   const Input input{.file = song, .track = song.stem()};
   const BatchSummary summary =

@@ -100,6 +100,17 @@ TEST(Renderer, GivesTheSameStretchedSamplesHoweverItIsRead) {
   }
 }
 
+TEST(Renderer, AStretchedStemIsTheSameWithoutTheOthers) {
+  BufferSource stems(noise(2, 20000), kRate);
+  const AudioBuffer each = Renderer(stems, kNames, {.speed = 0.7}, RenderOutput::stems).read_all();
+  const AudioBuffer alone = Renderer(stems, kNames, {.speed = 0.7}, std::vector<Leaves>{{1}}).read_all();
+  EXPECT_EQ(max_difference(alone, each.view().channel_range(1, 1)), 0);
+  // Outputs that share stems still add up, as the mix and the streams of an NI Stems file must.
+  const AudioBuffer all =
+      Renderer(stems, kNames, {.speed = 0.7}, std::vector<Leaves>{{0, 1}, {0}, {1}}).read_all();
+  EXPECT_EQ(max_difference(all.view().channel_range(0, 1), sum_of_stems(each, 1)), 0);
+}
+
 TEST(Renderer, RefusesASpeedPastTheLimit) {
   BufferSource stems(noise(2, 10), kRate);
   EXPECT_THAT([&] { Renderer(stems, kNames, {.speed = 0}, RenderOutput::mix); }, fails_with("speed", "0.25"));

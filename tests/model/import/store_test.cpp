@@ -2,6 +2,7 @@
 
 #include "dsp/base/content_hash.h"
 #include "dsp/os/atomic_file.h"
+#include "dsp/os/user_folders.h"
 #include "model/import/obtain.h"
 #include "model/store/embedded.h"
 #include "model/weights/model_file.h"
@@ -21,7 +22,7 @@ TEST(ModelStore, AddsListsLoadsAndRemoves) {
   EXPECT_EQ(store.list().back().name, "duo");
 
   const Model stored = obtain_model(store, {"duo"}).model;
-  EXPECT_EQ(stored.network->info().stems, (std::vector<std::string>{"lead", "rest"}));
+  EXPECT_EQ(stored.layout().ids(), (std::vector<std::string>{"lead", "rest"}));
   EXPECT_EQ(stored.hash,
             obtain_model(store, {masked / "model.safetensors", masked / "config.yaml"}).model.hash);
   EXPECT_EQ(stored.hash, obtain_model(store, {store.path_of("duo")}).model.hash);
@@ -67,6 +68,46 @@ TEST(ModelStore, AFileThatOnlySharesAPublishedNameReplacesNothing) {
               test::fails_with("another model is installed as scnet-small"));
 }
 
+TEST(ModelStore, AFileCannotPoseAsAPublishedModel) {
+  const test::TemporaryFolder folder;
+  const ModelStore store(folder / "models");
+  const auto plain = test::fixture("networks/plain");
+  std::filesystem::copy(plain / "model.ckpt", folder / "scnet-small.ckpt");
+  EXPECT_THAT([&] { add_model(store, folder / "scnet-small.ckpt", plain / "config.yaml"); },
+              test::fails_with("not the published scnet-small"));
+  EXPECT_FALSE(store.is_installed(kDefaultModel));
+}
+
+TEST(ModelStore, AddedModelsOutliveTheCache) {
+  const ModelStore store;
+  const auto plain = test::fixture("networks/plain");
+  add_model(store, plain / "model.ckpt", plain / "config.yaml", "new");
+  create_folders(cache_folder() / "models");
+  std::filesystem::copy(test::fixture("models/version-1.safetensors"),
+                        cache_folder() / "models/old.safetensors");
+  const std::string hash = store.load("old").hash;
+  std::filesystem::remove_all(cache_folder());
+  EXPECT_TRUE(store.is_installed("new"));
+  EXPECT_EQ(store.load("old").hash, hash);
+}
+
+TEST(ModelStore, SharesLoadedWeightsUntilTheyAreReplaced) {
+  const test::TemporaryFolder folder;
+  const ModelStore store(folder.path());
+  const auto install = [&](const char* kind) {
+    const auto from = test::fixture("networks") / kind;
+    add_model(store, from / "model.ckpt", from / "config.yaml", "mine");
+  };
+  install("plain");
+  store.save("both", Combination{{"builtin"}, {{"vocals", "mine"}}}.recipe());
+  const Model first = store.load("mine");
+  const auto revision = store.revision("both");
+  EXPECT_EQ(ModelStore(folder.path()).load("both").networks.at(1).network, first.networks.at(0).network);
+  install("masked");
+  EXPECT_NE(store.load("mine").hash, first.hash);
+  EXPECT_NE(store.revision("both"), revision);
+}
+
 TEST(ModelStore, ADamagedDefaultModelFallsBackAndSaysHowToMendIt) {
   const test::TemporaryFolder folder;
   const ModelStore store(folder.path());
@@ -78,8 +119,9 @@ TEST(ModelFile, Version1StillOpensAndGivesTheSameStems) {
   const Model model = ModelStore(test::fixture("models")).load("version-1", Precision::exact);
   EXPECT_EQ(model.hash, "d7152ea157479149f7d228a19d7e2eba");
   const AudioBuffer mix = test::read_npy_audio(test::fixture("networks/input.npy"));
-  EXPECT_GT(test::agreement_db(test::read_npy_audio(test::fixture("networks/masked/expected.npy")),
-                               test::separate_all(model.network, mix, {.split = false, .raw = true})),
+  EXPECT_GT(test::agreement_db(
+                test::read_npy_audio(test::fixture("networks/masked/expected.npy")),
+                test::separate_all(model.only_network()->network, mix, {.split = false, .raw = true})),
             100);
 }
 

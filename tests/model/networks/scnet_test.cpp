@@ -14,7 +14,8 @@ namespace unbraid {
 namespace {
 
 AudioBuffer one_raw_pass(const std::filesystem::path& weights, ConstAudioView mix, Precision precision) {
-  const Model model = import_model(weights, weights.parent_path() / "config.yaml", {}, precision).model;
+  const LoadedNetwork model =
+      import_model(weights, weights.parent_path() / "config.yaml", {}, precision).model;
   return test::separate_all(model.network, mix, {.split = false, .raw = true});
 }
 

@@ -129,6 +129,15 @@ TEST(Separator, StemsAreSilentWhereTheMixIs) {
   EXPECT_EQ(peak(test::separate_all(wild_network(), mix).view().frame_range(5256, 5488)), 0);
 }
 
+TEST(Separator, AChannelThatIsSilentIsSilentInEveryStem) {
+  AudioBuffer mix = test::noise(2, 30'000);
+  silence(mix.view().channel_range(1, 1).frame_range(0, 20'000));
+  const AudioBuffer stems = test::separate_all(load_builtin_model().network, mix);
+  for (int right = 1; right < stems.channels(); right += 2)
+    EXPECT_EQ(peak(stems.view().channel_range(right, 1).frame_range(0, 20'000 - 256)), 0);
+  EXPECT_LT(test::max_difference(test::sum_of_stems(stems, 2), mix), 1e-6);
+}
+
 TEST(Separator, SilenceAndChannelsThatCancelGiveFiniteStems) {
   AudioBuffer opposed = test::noise(2, 5000);
   std::ranges::transform(opposed[0], opposed[1].begin(), std::negate());

@@ -37,7 +37,7 @@ class Export : public testing::Test {
     BufferSource source(stems, rate);
     paths = unused_export_paths(folder / "out", options, names, origin);
     ExportJob job{.stems = source,
-                  .names = names,
+                  .layout = names,
                   .origin = origin,
                   .options = options,
                   .paths = paths,

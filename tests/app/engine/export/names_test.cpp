@@ -91,8 +91,22 @@ TEST(ExportOptions, MustSuitTheStems) {
   EXPECT_THAT(choosing({.stems = {"piano"}}), fails_with("'piano'", "drums, bass, other, vocals"));
   EXPECT_THAT(choosing({.name_template = "{track}.{ext}"}), fails_with("needs {stem}"));
   EXPECT_THAT(choosing({.two_stems = "bass", .mix_title = "Karaoke"}), fails_with("only one"));
-  EXPECT_THAT([] { export_parts({AudioFormat::stem}, std::span(kModelStems).first(2)); },
-              fails_with("four stems"));
+}
+
+TEST(NiStems, HaveAStreamForEachRole) {
+  const auto streams = [](const std::vector<std::string>& stems) {
+    std::vector<std::pair<std::string, Leaves>> found;
+    for (const Part& part : ni_stem_parts(stems)) found.emplace_back(part.title, part.stems);
+    found.erase(found.begin());
+    return found;
+  };
+  using Streams = decltype(streams({}));
+  EXPECT_EQ(streams({"Vocals", "guitar", "Drums", "piano", "bass"}),
+            (Streams{{"Drums", {2}}, {"Bass", {4}}, {"Other", {1, 3}}, {"Vocals", {0}}}));
+  EXPECT_EQ(streams({"vocals", "instrumental"}),
+            (Streams{{"Drums", {}}, {"Bass", {}}, {"Instrumental", {1}}, {"Vocals", {0}}}));
+  EXPECT_EQ(streams({"kick", "snare", "toms", "cymbals"}),
+            (Streams{{"Kick", {0}}, {"Snare", {1}}, {"Toms", {2}}, {"Cymbals", {3}}}));
 }
 
 TEST(ExportOptions, ReadVersion1AndWhatTheyWrite) {

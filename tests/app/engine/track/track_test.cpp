@@ -2,10 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include "app/engine/track/cache_limit.h"
+#include "dsp/os/user_folders.h"
 #include "tests/support/errors.h"
 #include "tests/support/eventually.h"
 #include "tests/support/files.h"
-#include "tests/support/gain_model.h"
+#include "tests/support/gain_shelf.h"
 #include "tests/support/signals.h"
 
 namespace unbraid::test {
@@ -102,6 +104,35 @@ TEST_F(TrackTest, GivesAPreviewInTheFinalOrderButNeverExportsIt) {
   EXPECT_GT(agreement_db(shares(0.25F, 0.75F), FinalStems(track).read_all()), 100);
 }
 
+TEST_F(TrackTest, AFurtherSplitFindsTheEarlierStageInTheCache) {
+  GainShelf shelf;
+  const auto stems_with = [&](const std::vector<Split>& splits) {
+    Track track(source, profile, cache, {.model = shelf.model({"four"}, splits)});
+    return FinalStems(track).read_all();
+  };
+  const AudioBuffer four = stems_with({});
+  const int chunks = shelf.networks["four"]->chunks;
+  const AudioBuffer five = stems_with({{"vocals", "voice"}});
+  EXPECT_EQ(max_difference(four.view().channel_range(0, 6), five.view().channel_range(0, 6)), 0);
+  EXPECT_GT(agreement_db(shares(0.32F, 0.08F), five.view().channel_range(6, 4)), 100);
+  const int voice_chunks = shelf.networks["voice"]->chunks;
+  stems_with({{"drums", "kit"}, {"vocals", "voice"}});
+  EXPECT_EQ(shelf.networks["four"]->chunks, chunks);
+  EXPECT_EQ(shelf.networks["voice"]->chunks, voice_chunks);
+}
+
+TEST_F(TrackTest, APreviewGoesByRoleAndIsSharedAmongAParentsLeaves) {
+  GainShelf shelf;
+  shelf.networks["voice"]->held = true;
+  Track track(source, profile, cache,
+              {.model = shelf.model({"voice"}, {{"vocals", "kit"}}), .preview = shelf.model({"Four"}, {})});
+  ASSERT_TRUE(eventually([&] { return track.quality({0, kFrames}) == Quality::preview; }));
+  AudioBuffer stems(8, kFrames);
+  ASSERT_TRUE(track.read(0, stems, Quality::preview));
+  EXPECT_GT(agreement_db(shares(0.2F / 3, 0.8F), stems.view().channel_range(4, 4)), 100);
+  EXPECT_GT(agreement_db(mix, sum_of_stems(stems, 2)), 100);
+}
+
 TEST_F(TrackTest, RecomputesADamagedOrShortenedEntry) {
   const auto read_all = [&] {
     Track track = open();
@@ -133,6 +164,15 @@ TEST(StemCache, EvictsTheOldestEntriesThatAreNotOpen) {
   EXPECT_EQ(cache.bytes_used(), 300);
   EXPECT_TRUE(std::filesystem::exists(folder / "open.stems"));
   EXPECT_FALSE(std::filesystem::exists(folder / "old.stems"));
+}
+
+TEST(StemCache, ItsLimitIsStoredAndVersion1IsRead) {
+  EXPECT_EQ(stem_cache_limit(), kDefaultCacheBytes);
+  store_stem_cache_limit(5);
+  EXPECT_EQ(stem_cache_limit(), 5);
+  std::filesystem::remove(config_folder() / "stem-cache.json");
+  std::filesystem::copy(fixture("stem_cache/version-1.json"), config_folder() / "stem-cache.json");
+  EXPECT_EQ(stem_cache_limit(), 25'000'000'000);
 }
 
 TEST(StemCache, WorksWithoutItsFolder) {

@@ -182,7 +182,8 @@ TEST_F(Live, ABounceWithTheRealModelIsTheSameEveryTime) {
 }
 
 TEST(Shared, InstancesShareWeightsAndThePool) {
-  EXPECT_EQ(shared_model("builtin"), shared_model("builtin"));
+  EXPECT_EQ(shared_model("builtin")->get().networks.at(0).network,
+            shared_model("builtin")->get().networks.at(0).network);
   EXPECT_EQ(shared_pool(), shared_pool());
   const std::weak_ptr<ThreadPool> pool = shared_pool();
   EXPECT_TRUE(pool.expired());

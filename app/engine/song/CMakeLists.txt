@@ -1,0 +1,3 @@
+unbraid_library(song
+  SOURCES song.cpp
+  PUBLIC unbraid::io)
