@@ -16,6 +16,7 @@ unbraid_library(import
     scnet_yaml.cpp
     sha256.cpp
     style_weights.cpp
+    transfer.cpp
     weight_file.cpp
     weight_format.cpp
     yaml.cpp

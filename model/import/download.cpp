@@ -1,22 +1,25 @@
 #include "model/import/download.h"
 
-#include <curl/curl.h>
-
 #include <algorithm>
-#include <memory>
+#include <list>
 #include <utility>
 
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
-#include "dsp/base/version.h"
 #include "dsp/os/user_folders.h"
 #include "model/import/sha256.h"
+#include "model/import/transfer.h"
 
 namespace unbraid {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 using std::chrono::milliseconds;
+
+constexpr int kMaxRetries = 3;
+constexpr milliseconds kFirstRetryWait{250};  // it doubles
+/// A mirror that would take longer than this for the rest of the file is compared with the others.
+constexpr double kAbsurdSeconds = 300;
 
 /// With HF_ENDPOINT set, it stands in for Hugging Face, and goes first: its user chose it for a reason.
 std::vector<std::string> mirrors_of(const CatalogueEntry& entry) {
@@ -25,7 +28,7 @@ std::vector<std::string> mirrors_of(const CatalogueEntry& entry) {
   const auto endpoint = environment("HF_ENDPOINT");
   if (!endpoint) return urls;
   const auto others =
-      std::partition(urls.begin(), urls.end(), [&](const auto& url) { return url.starts_with(kHub); });
+      std::stable_partition(urls.begin(), urls.end(), [&](const auto& url) { return url.starts_with(kHub); });
   for (std::string& url : std::span(urls.begin(), others)) {
     url.replace(0, kHub.size(), endpoint->substr(0, endpoint->find_last_not_of('/') + 1) + '/');
   }
@@ -40,127 +43,190 @@ std::string host_of(std::string_view url) {
   return printable(url.substr(url.rfind('@') + 1));
 }
 
-/// One request for the rest of a file.
-class Transfer {
- public:
-  Transfer(const std::string& url, File& file, std::int64_t total, const FetchOptions& options)
-      : file_(file), total_(total), options_(options), offset_(file.size()) {
-    if (!easy_ || !multi_) throw Error("cannot start a download");
-    const auto set = [&](CURLoption option, auto value) { curl_easy_setopt(easy_.get(), option, value); };
-    set(CURLOPT_URL, url.c_str());
-    set(CURLOPT_PROTOCOLS_STR, "http,https");
-    set(CURLOPT_FOLLOWLOCATION, 1L);
-    set(CURLOPT_MAXREDIRS, 10L);
-    set(CURLOPT_FAILONERROR, 1L);
-    set(CURLOPT_NOSIGNAL, 1L);
-    set(CURLOPT_QUICK_EXIT, 1L);  // or giving up would wait for a name lookup that hangs
-    set(CURLOPT_LOW_SPEED_LIMIT, 100L);
-    set(CURLOPT_LOW_SPEED_TIME, 30L);
-    set(CURLOPT_USERAGENT, concat("unbraid/", version()).c_str());
-    if (offset_ > 0) set(CURLOPT_RANGE, concat(offset_, '-').c_str());
-    set(CURLOPT_WRITEDATA, this);
-    set(CURLOPT_WRITEFUNCTION, &Transfer::receive);
-    curl_multi_add_handle(multi_.get(), easy_.get());
-  }
-  ~Transfer() { curl_multi_remove_handle(multi_.get(), easy_.get()); }
-  Transfer(const Transfer&) = delete;
-  Transfer& operator=(const Transfer&) = delete;
+struct Mirror {
+  std::string url;
+  std::string failure;         // set once it is given up
+  std::optional<double> rate;  // bytes a second, at its last trial
+  bool delivered = false;      // it has added to the file, so a failure may be the network's and pass
+  bool forgiven = false;       // for finishing a wrong file that others had begun
+};
 
-  /// Why the server failed, or nothing. A failure of the disk is thrown, since no mirror can mend it.
-  std::string run(Clock::time_point answer_by) {
-    for (int running = 1; curl_multi_perform(multi_.get(), &running) == CURLM_OK && running > 0;) {
-      throw_if_stopped(options_.stop);
-      // A redirect is no answer yet: the host that it names may be the one that is blocked.
-      if (status() / 100 != 2 && Clock::now() > answer_by) return "no answer in time";
-      curl_multi_poll(multi_.get(), nullptr, 0, 20, nullptr);
+/// A mirror that is being asked, or is waiting for its turn.
+struct Attempt {
+  Mirror* mirror = nullptr;
+  Clock::time_point start_at;
+  std::optional<Clock::time_point> answer_by;  // set by its first request
+  int retries = 0;
+  std::unique_ptr<Transfer> transfer;
+};
+
+class Downloader {
+ public:
+  Downloader(const CatalogueEntry& entry, File& file, milliseconds patience, milliseconds trial,
+             const FetchOptions& options)
+      : entry_(entry),
+        options_(options),
+        patience_(patience),
+        trial_(trial),
+        target_{.file = file, .total = entry.bytes, .held = file.size()} {
+    if (!multi_) throw Error("cannot start a download");
+    for (std::string& url : mirrors_of(entry)) mirrors_.push_back({.url = std::move(url)});
+  }
+
+  void run() {
+    while (target_.held < target_.total || !verify()) {
+      const std::vector<Mirror*> mirrors = next_mirrors();
+      if (mirrors.empty()) throw Error(concat("cannot download ", entry_.name, " (", failures(), ")"));
+      const std::int64_t before = target_.held;
+      if (const std::optional<Attempt> winner = race(mirrors)) follow(*winner, before);
     }
-    if (disk_failure_) std::rethrow_exception(disk_failure_);
-    int queued = 0;
-    const CURLMsg* const message = curl_multi_info_read(multi_.get(), &queued);
-    const CURLcode result = message != nullptr ? message->data.result : CURLE_FAILED_INIT;
-    if (result == CURLE_HTTP_RETURNED_ERROR) return concat("HTTP status ", status());
-    if (result == CURLE_WRITE_ERROR) return "the file has the wrong length";
-    if (result != CURLE_OK) return curl_easy_strerror(result);
-    return offset_ == total_ ? "" : "the file ends early";
   }
 
  private:
-  long status() const {
-    long code = 0;
-    curl_easy_getinfo(easy_.get(), CURLINFO_RESPONSE_CODE, &code);
-    return code;
+  /// Empties a wrong file, and gives up the mirror that is to blame for it.
+  bool verify() {
+    if (sha256_of(target_.file, options_.stop) == entry_.sha256) return true;
+    target_.file.resize(0);
+    target_.held = 0;
+    if (last_ != nullptr && (!mixed_ || std::exchange(last_->forgiven, true)))
+      last_->failure = "the file has the wrong SHA-256";
+    return false;
   }
 
-  static std::size_t receive(const char* bytes, std::size_t /*size*/, std::size_t count, Transfer* self) {
-    try {
-      return self->append({bytes, count}) ? count : 0;
-    } catch (...) {
-      self->disk_failure_ = std::current_exception();
-      return 0;
+  /// The other mirrors that may be quicker than the last one.
+  std::vector<Mirror*> rivals() {
+    std::vector<Mirror*> quicker;
+    for (Mirror& mirror : mirrors_) {
+      if (mirror.failure.empty() && (!mirror.rate || *mirror.rate > 1.25 * *last_->rate))
+        quicker.push_back(&mirror);
+    }
+    return quicker;
+  }
+
+  std::vector<Mirror*> next_mirrors() {
+    if (std::exchange(too_slow_, false)) return rivals();
+    std::vector<Mirror*> usable;
+    for (Mirror& mirror : mirrors_) {
+      if (mirror.failure.empty()) usable.insert(&mirror == last_ ? usable.begin() : usable.end(), &mirror);
+    }
+    return usable;
+  }
+
+  /// The first to answer with the file. Nothing if all of them failed.
+  std::optional<Attempt> race(const std::vector<Mirror*>& mirrors) {
+    std::list<Attempt> attempts;
+    for (Mirror* mirror : mirrors)
+      attempts.push_back(
+          {.mirror = mirror, .start_at = Clock::now() + patience_ / 20 * std::ssize(attempts)});
+    while (!attempts.empty()) {
+      start_those_due(attempts);
+      advance();
+      for (Attempt& attempt : attempts) {
+        if (attempt.transfer && attempt.transfer.get() == target_.writer) return std::move(attempt);
+      }
+      for (Attempt& attempt : attempts) review(attempt);
+      attempts.remove_if([](const Attempt& attempt) { return !attempt.mirror->failure.empty(); });
+    }
+    return std::nullopt;
+  }
+
+  void start_those_due(std::list<Attempt>& attempts) {
+    const auto now = Clock::now();
+    bool idle =
+        std::ranges::none_of(attempts, [](const Attempt& attempt) { return attempt.transfer != nullptr; });
+    for (Attempt& attempt : attempts) {
+      const bool next_in_line = idle && attempt.retries == 0;
+      if (attempt.transfer || (now < attempt.start_at && !next_in_line)) continue;
+      attempt.transfer = std::make_unique<Transfer>(multi_.get(), attempt.mirror->url, target_);
+      if (!attempt.answer_by) attempt.answer_by = now + patience_;
+      idle = false;
     }
   }
 
-  bool append(std::string_view bytes) {
-    // A server that ignores the range sends everything again. So does a captive portal, whose page must not
-    // spoil what has been downloaded: its length gives it away.
-    if (!std::exchange(receiving_, true) && status() != 206) {
-      curl_off_t length = -1;
-      curl_easy_getinfo(easy_.get(), CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
-      wrong_length_ = length >= 0 && length != total_;
-      offset_ = 0;
+  /// Gives up an attempt that has failed or is overdue, or sets a time to ask again.
+  static void review(Attempt& attempt) {
+    if (!attempt.transfer) return;
+    if (!attempt.transfer->has_ended()) {
+      // A redirect is no answer yet: the host that it names may be the one that is blocked.
+      if (Clock::now() > *attempt.answer_by) attempt.mirror->failure = "no answer in time";
+      return;
     }
-    if (wrong_length_ || offset_ + std::ssize(bytes) > total_) return false;
-    file_.write(offset_, bytes);
-    offset_ += std::ssize(bytes);
-    if (options_.on_progress) options_.on_progress(offset_, total_);
-    return true;
+    const TransferFailure failure = attempt.transfer->failure();
+    attempt.transfer.reset();
+    const milliseconds wait =
+        failure.asked_wait ? *failure.asked_wait : kFirstRetryWait * (1 << attempt.retries);
+    attempt.start_at = Clock::now() + wait;
+    ++attempt.retries;
+    const bool may_pass = failure.passing || attempt.mirror->delivered;
+    if (may_pass && attempt.retries <= kMaxRetries && attempt.start_at < *attempt.answer_by) return;
+    attempt.mirror->failure = failure.cause;
+    if (failure.asked_wait)
+      attempt.mirror->failure += concat(", with a wait of ", failure.asked_wait->count(), " s");
   }
 
-  File& file_;
-  std::int64_t total_;
+  /// Receives until the transfer ends or proves too slow. A mirror is asked again for as long as that gains
+  /// anything over `before`, the bytes that were held when it was asked.
+  void follow(const Attempt& winner, std::int64_t before) {
+    Mirror& mirror = *winner.mirror;
+    mixed_ = before > 0 && (mixed_ || last_ != &mirror);
+    last_ = &mirror;
+    auto trial_start = Clock::now();
+    std::int64_t held_at_start = before;
+    while (!winner.transfer->has_ended() && !too_slow_) {
+      advance();
+      const std::chrono::duration<double> elapsed = Clock::now() - trial_start;
+      if (elapsed < trial_) continue;
+      mirror.rate = static_cast<double>(target_.held - held_at_start) / elapsed.count();
+      too_slow_ = static_cast<double>(target_.total - target_.held) > *mirror.rate * kAbsurdSeconds &&
+                  !rivals().empty();
+      trial_start = Clock::now();
+      held_at_start = target_.held;
+    }
+    if (too_slow_) trial_ += trial_ / 2;  // so that mirrors that are much alike do not take turns for ever
+    const std::string cause = winner.transfer->has_ended() ? winner.transfer->failure().cause : "";
+    if (target_.held > before) {
+      mirror.delivered = true;
+    } else if (!too_slow_) {
+      mirror.failure = cause;
+    }
+  }
+
+  void advance() {
+    throw_if_stopped(options_.stop);
+    const std::int64_t before = target_.held;
+    int running = 0;
+    curl_multi_poll(multi_.get(), nullptr, 0, 20, nullptr);
+    if (curl_multi_perform(multi_.get(), &running) != CURLM_OK) throw Error("cannot go on with a download");
+    Transfer::collect_results(multi_.get());
+    if (options_.on_progress && target_.held > before) options_.on_progress(target_.held, target_.total);
+  }
+
+  std::string failures() const {
+    std::vector<std::string> lines;
+    for (const Mirror& mirror : mirrors_) {
+      std::string line = concat(host_of(mirror.url), ": ", mirror.failure);
+      if (std::ranges::find(lines, line) == lines.end()) lines.push_back(std::move(line));
+    }
+    return join(lines, "; ");
+  }
+
+  const CatalogueEntry& entry_;
   const FetchOptions& options_;
-  std::int64_t offset_;
-  bool receiving_ = false;
-  bool wrong_length_ = false;
-  std::exception_ptr disk_failure_;
-  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy_{curl_easy_init(), curl_easy_cleanup};
+  milliseconds patience_;
+  milliseconds trial_;
+  DownloadTarget target_;
+  std::vector<Mirror> mirrors_;
+  Mirror* last_ = nullptr;  // to have answered
+  bool mixed_ = false;      // the file holds bytes that did not come from `last_`
+  bool too_slow_ = false;   // `last_` was left for that
   std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{curl_multi_init(), curl_multi_cleanup};
 };
 
-/// Why this mirror failed, or nothing. It is asked again for as long as that gains anything.
-std::string download_from(const std::string& url, const CatalogueEntry& entry, File& file,
-                          Clock::duration patience, const FetchOptions& options) {
-  bool holds_others_bytes = file.size() > 0;
-  for (;;) {
-    const std::int64_t before = file.size();
-    std::string failure =
-        before < entry.bytes ? Transfer(url, file, entry.bytes, options).run(Clock::now() + patience) : "";
-    if (file.size() < entry.bytes) {
-      if (file.size() > before) continue;
-      return failure;
-    }
-    if (sha256_of(file, options.stop) == entry.sha256) return "";
-    file.resize(0);
-    if (!std::exchange(holds_others_bytes, false)) return "the file has the wrong SHA-256";
-  }
-}
-
 }  // namespace
 
-void download(const CatalogueEntry& entry, File& file, milliseconds patience, const FetchOptions& options) {
-  const std::vector<std::string> urls = mirrors_of(entry);
-  std::vector<std::string> failures;
-  Clock::duration left = patience;
-  for (const std::string& url : urls) {
-    const Clock::duration share = &url == &urls.back() ? left : left / 2;
-    const auto start = Clock::now();
-    const std::string failure = download_from(url, entry, file, share, options);
-    if (failure.empty()) return;
-    left -= std::min(share, Clock::now() - start);
-    std::string line = concat(host_of(url), ": ", failure);
-    if (std::ranges::find(failures, line) == failures.end()) failures.push_back(std::move(line));
-  }
-  throw Error(concat("cannot download ", entry.name, " (", join(failures, "; "), ")"));
+void download(const CatalogueEntry& entry, File& file, milliseconds patience, const FetchOptions& options,
+              milliseconds trial) {
+  Downloader(entry, file, patience, trial, options).run();
 }
 
 }  // namespace unbraid

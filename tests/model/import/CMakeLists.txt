@@ -1,5 +1,6 @@
 unbraid_test(import
   SOURCES
+    bad_network_test.cpp
     checkpoint_writer.cpp
     download_test.cpp
     formats_test.cpp

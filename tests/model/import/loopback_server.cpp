@@ -9,8 +9,10 @@
 
 namespace unbraid::test {
 
-LoopbackServer::LoopbackServer(std::function<std::string(const std::string&)> reply)
-    : reply_(std::move(reply)), socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+LoopbackServer::LoopbackServer(std::function<std::string(const std::string&)> reply, int bytes_per_second)
+    : reply_(std::move(reply)),
+      bytes_per_second_(bytes_per_second),
+      socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   auto* const generic = reinterpret_cast<sockaddr*>(&address);
   socklen_t size = sizeof address;
@@ -41,8 +43,20 @@ void LoopbackServer::serve(int client) {
   const std::string response = reply_(request);
   if (response.empty()) {
     recv(client, &byte, 1, 0);  // until the client hangs up
+  } else if (bytes_per_second_ > 0) {
+    trickle(client, response);
   } else {
     send(client, response.data(), response.size(), MSG_NOSIGNAL);
+  }
+}
+
+void LoopbackServer::trickle(int client, std::string_view response) const {
+  constexpr int kPiecesPerSecond = 20;
+  std::string_view piece = response.substr(0, response.find("\r\n\r\n") + 5);
+  while (!piece.empty() && send(client, piece.data(), piece.size(), MSG_NOSIGNAL) > 0) {
+    response.remove_prefix(piece.size());
+    piece = response.substr(0, bytes_per_second_ / kPiecesPerSecond);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1000 / kPiecesPerSecond));
   }
 }
 

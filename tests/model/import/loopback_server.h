@@ -12,7 +12,9 @@ namespace unbraid::test {
 class LoopbackServer {
  public:
   /// `reply` runs on the server's thread. If it returns nothing, the client is left waiting.
-  explicit LoopbackServer(std::function<std::string(const std::string& request)> reply);
+  /// With `bytes_per_second`, the body trickles out at that rate.
+  explicit LoopbackServer(std::function<std::string(const std::string& request)> reply,
+                          int bytes_per_second = 0);
   ~LoopbackServer();
   LoopbackServer(const LoopbackServer&) = delete;
   LoopbackServer& operator=(const LoopbackServer&) = delete;
@@ -23,8 +25,10 @@ class LoopbackServer {
 
  private:
   void serve(int client);
+  void trickle(int client, std::string_view response) const;
 
   std::function<std::string(const std::string&)> reply_;
+  int bytes_per_second_;
   int socket_;
   std::string url_;
   mutable std::mutex mutex_;
