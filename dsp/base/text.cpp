@@ -17,7 +17,9 @@ std::size_t printable_length(std::string_view text) {
   // Below these lie overlong forms and, for two bytes, the C1 controls.
   constexpr std::array<char32_t, 3> kLowest{0xa0, 0x800, 0x10000};
   const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code >= kLowest[length - 2] && code <= 0x10ffff && !surrogate ? length : 0;
+  // These break a line, or turn the text that follows them around.
+  const bool moves_text = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+  return code >= kLowest[length - 2] && code <= 0x10ffff && !surrogate && !moves_text ? length : 0;
 }
 
 }  // namespace

@@ -6,8 +6,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "dsp/io/decoder.h"
+#include "dsp/io/tags.h"
 
 namespace unbraid {
 
@@ -48,13 +50,24 @@ SampleDepth nearest_depth(AudioFormat format, SampleDepth depth);
 /// The size of the audio in a file: exact for WAV and AIFF, and typical for the rest.
 std::int64_t estimated_bytes(const Encoding& encoding, const AudioShape& shape);
 
+/// The most that AIFF can hold, with room for its tags. A larger WAV file is RF64.
+constexpr std::int64_t kMaxAiffAudioBytes = std::int64_t{UINT32_MAX} - (32 << 20);
+
+/// Drops what the format cannot hold, and returns a notice for each kind of thing.
+std::vector<std::string> fit_tags(Tags& tags, AudioFormat format);
+
 /// The kind of file that can take a video's picture and subtitles as they are.
 struct VideoContainer {
   std::string extension;  // without the dot
   std::string muxer;      // FFmpeg's name for it
+  /// The codec: AAC for `m4a`, and PCM for `wav`. In MP4 and MOV, `flac` stands for ALAC.
   AudioFormat audio = AudioFormat::m4a;
+  bool is_another_kind = false;  // than the input's
 };
 
-VideoContainer video_container_for(const std::filesystem::path& video, const SourceFormat& format);
+/// The input's own kind of container if that can hold its picture, or else the nearest. The audio is as near
+/// to `lossless` as that container allows.
+VideoContainer video_container_for(const std::filesystem::path& video, const SourceFormat& format,
+                                   std::optional<AudioFormat> lossless = {});
 
 }  // namespace unbraid

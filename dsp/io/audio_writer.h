@@ -17,14 +17,26 @@ namespace unbraid {
 struct PictureSource {
   std::filesystem::path file;
   VideoContainer container;
+  // As in the SourceFormat of the audio that was decoded.
+  std::optional<int> track;
+  std::optional<double> start_seconds;
 };
+
+/// Tells one video's picture and subtitles from another's. Both parts are 16 hexadecimal digits.
+struct PictureHash {
+  std::string packets;  // of the picture; a copy in the same kind of container has the same
+  std::string showing;  // their times, the picture's shape and rotation, the subtitles and the chapters
+};
+
+/// It reads the whole file.
+PictureHash picture_hash(const std::filesystem::path& video, const std::stop_token& stop = {});
 
 struct WriterSetup {
   /// Its depth, and the shape's rate, are ones that the format can hold.
   Encoding encoding;
   /// Mono or stereo; for NI Stems, the mix and then four stems, all stereo.
   AudioShape shape;
-  Tags tags;
+  Tags tags;  // less what fit_tags() drops
   /// Files that will be played together need different seeds, or their dither adds up in phase.
   std::uint32_t dither_seed = 0;
   std::vector<std::string> stem_titles;  // for NI Stems

@@ -6,11 +6,14 @@ extern "C" {
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <mutex>
+#include <tuple>
 #include <vector>
 
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
+#include "dsp/io/chunks.h"
 
 namespace unbraid::ffmpeg {
 namespace {
@@ -29,6 +32,11 @@ const AVInputFormat* demuxer_for(AVIOContext& io, const std::filesystem::path& p
   if (demuxer != nullptr && av_match_list(demuxer->name, kDemuxers, ',') > 0) return demuxer;
   const std::string extension = lower_case(path.extension().string());
   return extension == ".mp3" || extension == ".aac" ? av_find_input_format(extension.c_str() + 1) : nullptr;
+}
+
+std::string first_name_of(const AVInputFormat& demuxer) {
+  const std::string_view names = demuxer.name;
+  return std::string(names.substr(0, names.find(',')));
 }
 
 int read_bytes(void* opaque, std::uint8_t* bytes, int count) {
@@ -90,12 +98,47 @@ std::string metadata(const AVDictionary* entries, const char* key) {
   return entry != nullptr ? entry->value : "";
 }
 
+std::optional<std::int64_t> microseconds(std::int64_t stamp, const AVStream& stream) {
+  constexpr double kFurthestSeconds = 1e10;  // some recorders count from 1970
+  if (stamp == AV_NOPTS_VALUE) return std::nullopt;
+  if (!(std::abs(static_cast<double>(stamp) * av_q2d(stream.time_base)) < kFurthestSeconds))
+    return std::nullopt;
+  return av_rescale_q(stamp, stream.time_base, kMicroseconds);
+}
+
+std::optional<std::int64_t> time_of(const AVPacket& packet, const AVStream& stream) {
+  return microseconds(packet.dts != AV_NOPTS_VALUE ? packet.dts : packet.pts, stream);
+}
+
+void shift(AVPacket& packet, const AVStream& stream, std::int64_t offset) {
+  const std::int64_t ticks = av_rescale_q(offset, kMicroseconds, stream.time_base);
+  for (std::int64_t* stamp : {&packet.pts, &packet.dts}) {
+    if (*stamp != AV_NOPTS_VALUE) *stamp = av_sat_add64(*stamp, ticks);
+  }
+}
+
+AVChapter& add_chapter(AVFormatContext& output, std::int64_t start, std::int64_t end) {
+  const AVChapter values{
+      .id = output.nb_chapters + 1, .time_base = kMicroseconds, .start = start, .end = end};
+  auto* const chapter = static_cast<AVChapter*>(av_memdup(&values, sizeof values));
+  if (chapter == nullptr) throw std::bad_alloc();
+  av_dynarray_add(static_cast<void*>(&output.chapters), reinterpret_cast<int*>(&output.nb_chapters), chapter);
+  return *chapter;
+}
+
 Demuxer::Demuxer(const std::filesystem::path& path, bool ignore_edits)
     : file_(File::open_to_read(path)), io_(open_io(cursor_, Access::read)) {
   if (cursor_.size() == 0) throw file_error(path, "the file is empty");
   const AVInputFormat* const demuxer = demuxer_for(*io_, path);
   cursor_.check();
   if (demuxer == nullptr) throw file_error(path, kNotAudio);
+  repair_ = header_repair_for(file_, first_name_of(*demuxer));
+  if (!repair_.patches.empty()) {
+    // Afresh, since the probe has left the file's own bytes in the buffer.
+    cursor_.set_patches(repair_.patches);
+    cursor_.seek(0, SEEK_SET);
+    io_ = open_io(cursor_, Access::read);
+  }
   AVFormatContext* format = own(avformat_alloc_context()).release();
   format->pb = io_.get();
   format->io_open = refuse_to_open;
@@ -106,12 +149,16 @@ Demuxer::Demuxer(const std::filesystem::path& path, bool ignore_edits)
   av_dict_free(&options);
   format_.reset(format);
   cursor_.check();
-  if (status < 0) throw file_error(path, kNotAudio);
+  if (status >= 0) return;
+  if (first_name_of(*demuxer) == "mov" && !find_box(file_, "moov", 0, file_.size())) {
+    throw file_error(path,
+                     "is an MP4 file that lacks its index, as an unfinished recording or download does");
+  }
+  throw file_error(path, kNotAudio);
 }
 
 std::string Demuxer::container() const {
-  const std::string_view names = format_->iformat->name;
-  return std::string(names.substr(0, names.find(',')));
+  return first_name_of(*format_->iformat);
 }
 
 void Demuxer::find_stream_info() {
@@ -126,12 +173,16 @@ AVStream& Demuxer::audio_stream(std::optional<int> wanted) const {
   if (audio.empty()) throw file_error(file_.path(), "has no audio");
   if (!wanted) {
     return **std::ranges::max_element(audio, {}, [](const AVStream* stream) {
-      return std::pair(avcodec_find_decoder(stream->codecpar->codec_id) != nullptr,
-                       (stream->disposition & AV_DISPOSITION_DEFAULT) != 0);
+      // A broadcast can list a track that it does not send, which then has no rate.
+      return std::tuple(avcodec_find_decoder(stream->codecpar->codec_id) != nullptr,
+                        stream->codecpar->sample_rate > 0,
+                        (stream->disposition & AV_DISPOSITION_DEFAULT) != 0);
     });
   }
   if (*wanted < 0 || *wanted >= std::ssize(audio)) {
-    throw file_error(file_.path(), concat("has no audio stream number ", *wanted + 1));
+    throw file_error(file_.path(),
+                     concat("has ", audio.size(), audio.size() == 1 ? " audio track" : " audio tracks",
+                            ", so there is no track ", *wanted + 1));
   }
   return *audio[*wanted];
 }

@@ -14,6 +14,7 @@ extern "C" {
 #include <string>
 
 #include "dsp/io/file_cursor.h"
+#include "dsp/io/header_repair.h"
 
 namespace unbraid::ffmpeg {
 
@@ -46,6 +47,18 @@ Owned<AVIOContext> open_io(FileCursor& cursor, Access access);
 /// The value of a metadata entry, or "".
 std::string metadata(const AVDictionary* entries, const char* key);
 
+constexpr AVRational kMicroseconds{1, AV_TIME_BASE};
+
+/// One of a stream's stamps or durations. None if it is missing, or too large to be real.
+std::optional<std::int64_t> microseconds(std::int64_t stamp, const AVStream& stream);
+/// When a packet is decoded, in microseconds.
+std::optional<std::int64_t> time_of(const AVPacket& packet, const AVStream& stream);
+/// Makes a packet later by so many microseconds.
+void shift(AVPacket& packet, const AVStream& stream, std::int64_t offset);
+
+/// Adds a chapter to an output, and returns it. Times are in microseconds.
+AVChapter& add_chapter(AVFormatContext& output, std::int64_t start, std::int64_t end);
+
 /// An input file, split into packets.
 class Demuxer {
  public:
@@ -57,6 +70,9 @@ class Demuxer {
   std::span<AVStream*> streams() const { return {format_->streams, format_->nb_streams}; }
   /// As in SourceFormat.
   std::string container() const;
+  const HeaderRepair& repair() const { return repair_; }
+  /// Whether the file has another size than when it was opened.
+  bool has_changed() const { return file_.size() != cursor_.size(); }
 
   /// Reads ahead for what the headers leave out.
   void find_stream_info();
@@ -70,6 +86,7 @@ class Demuxer {
  private:
   File file_;
   FileCursor cursor_{file_};
+  HeaderRepair repair_;
   Owned<AVIOContext> io_;
   Owned<AVFormatContext> format_;
 };

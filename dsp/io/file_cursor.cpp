@@ -26,6 +26,12 @@ std::int64_t FileCursor::read(void* bytes, std::int64_t count) noexcept {
   count = std::min(count, size_ - position_);
   if (count <= 0) return 0;
   if (!attempt([&] { file_.read(position_, std::span(static_cast<std::byte*>(bytes), count)); })) return 0;
+  for (const auto& [offset, patch] : patches_) {
+    const std::int64_t first = std::max(offset, position_);
+    const std::int64_t last = std::min<std::int64_t>(offset + std::ssize(patch), position_ + count);
+    if (first < last)
+      patch.copy(static_cast<char*>(bytes) + (first - position_), last - first, first - offset);
+  }
   position_ += count;
   return count;
 }
@@ -48,7 +54,7 @@ void FileCursor::check() const {
 }
 
 std::string read_range(const File& file, std::int64_t offset, std::int64_t count) {
-  std::string bytes(std::min(count, file.size() - offset), '\0');
+  std::string bytes(std::max<std::int64_t>(std::min(count, file.size() - offset), 0), '\0');
   file.read(offset, std::as_writable_bytes(std::span(bytes)));
   return bytes;
 }

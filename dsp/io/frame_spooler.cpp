@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "dsp/base/error.h"
+#include "dsp/base/text.h"
 #include "dsp/io/decoder.h"
 #include "dsp/signal/non_finite.h"
 
@@ -42,14 +44,17 @@ std::array<float, 2> stereo_gains(AVChannel speaker) {
 
 }  // namespace
 
-FrameSpooler::FrameSpooler(const AVFrame& first)
-    : spool_(std::make_shared<SpooledAudio>(first.sample_rate, std::min(first.ch_layout.nb_channels, 2))),
-      held_(spool_->shape().channels, kSpoolBlock + kMaxTrim) {}
+FrameSpooler::FrameSpooler(std::filesystem::path file, int rate, int channels, std::stop_token stop)
+    : file_(std::move(file)),
+      stop_(std::move(stop)),
+      spool_(std::make_shared<SpooledAudio>(rate, std::min(channels, 2))),
+      held_(spool_->shape().channels, kSpoolBlock) {}
 
 void FrameSpooler::append(const AVFrame& frame) {
   const std::array input{frame.format, frame.sample_rate, frame.ch_layout.nb_channels};
   if (input != input_) {
     convert(nullptr);
+    if (frame.ch_layout.nb_channels > 1 && held_.channels() == 1) widen_to_stereo();
     input_ = input;
     configure(frame);
   }
@@ -57,16 +62,38 @@ void FrameSpooler::append(const AVFrame& frame) {
 }
 
 void FrameSpooler::append_silence(Frame frames) {
+  if (frames <= 0) return;
+  check_room_for(frames);
   const AudioBuffer zeros(held_.channels(), std::min(frames, kSpoolBlock));
   for (; frames > 0; frames -= zeros.frames()) {
     hold(zeros.view().frame_range(0, std::min(frames, zeros.frames())));
   }
 }
 
-std::shared_ptr<AudioSource> FrameSpooler::finish(Frame trim) {
+void FrameSpooler::skip(Frame frames) {
+  to_skip_ += std::max<Frame>(frames, 0);
+}
+
+void FrameSpooler::stretch(Frame frames, Frame span) {
+  const Frame most = span / 50;  // a third of a semitone
+  const Frame gain = std::clamp(frames, -most, most);
+  const int status = swr_set_compensation(converter_.get(), static_cast<int>(gain), static_cast<int>(span));
+  if (status < 0) throw Error("cannot convert the samples: " + ffmpeg::reason(status));
+}
+
+Frame FrameSpooler::position() const {
+  const Frame in_converter = converter_ ? swr_get_delay(converter_.get(), rate()) : 0;
+  return spool_->shape().frames + held_frames_ + in_converter - to_skip_;
+}
+
+bool FrameSpooler::has_opposed_channels() const {
+  return position() >= rate() &&
+         difference_energy_ > 10 * sum_energy_;  // less than a second can be by chance
+}
+
+std::shared_ptr<AudioSource> FrameSpooler::finish() {
   convert(nullptr);
-  spool_->append(held_.view().frame_range(0, std::max<Frame>(held_frames_ - trim, 0)));
-  held_frames_ = 0;
+  spool_held();
   return spool_;
 }
 
@@ -87,7 +114,6 @@ void FrameSpooler::configure(const AVFrame& frame) {
   for (int channel = 0; channel < speakers.nb_channels; ++channel) {
     auto& gains = gains_.emplace_back(stereo_gains(av_channel_layout_channel_from_index(&speakers, channel)));
     if (speakers.nb_channels == 1) gains = {1, 1};
-    if (held_.channels() == 1) gains[0] = (gains[0] + gains[1]) / 2;
   }
 }
 
@@ -119,17 +145,46 @@ void FrameSpooler::convert(const AVFrame* frame) {
 }
 
 void FrameSpooler::hold(ConstAudioView audio) {
-  const AudioView held = held_;
-  for (Frame done = 0; done < audio.frames();) {
-    const Frame count = std::min(audio.frames() - done, held.frames() - held_frames_);
-    copy(audio.frame_range(done, count), held.frame_range(held_frames_, count));
+  const Frame skipped = std::min(to_skip_, audio.frames());
+  to_skip_ -= skipped;
+  for (Frame done = skipped; done < audio.frames();) {
+    const Frame count = std::min(audio.frames() - done, held_.frames() - held_frames_);
+    copy(audio.frame_range(done, count), held_.view().frame_range(held_frames_, count));
     done += count;
     held_frames_ += count;
-    if (held_frames_ == held.frames()) {
-      spool_->append(held.frame_range(0, kSpoolBlock));
-      copy(held.frame_range(kSpoolBlock, kMaxTrim), held.frame_range(0, kMaxTrim));
-      held_frames_ = kMaxTrim;
-    }
+    if (held_frames_ == held_.frames()) spool_held();
+  }
+}
+
+void FrameSpooler::spool_held() {
+  throw_if_stopped(stop_);
+  check_room_for(0);
+  constexpr Frame kStride = 61;  // a sample of the frames tells the polarity
+  for (Frame frame = 0; held_.channels() == 2 && frame < held_frames_; frame += kStride) {
+    const double left = held_[0][frame];
+    const double right = held_[1][frame];
+    sum_energy_ += (left + right) * (left + right);
+    difference_energy_ += (left - right) * (left - right);
+  }
+  spool_->append(held_.view().frame_range(0, held_frames_));
+  held_frames_ = 0;
+}
+
+void FrameSpooler::widen_to_stereo() {
+  spool_held();
+  const std::shared_ptr<SpooledAudio> mono = std::exchange(spool_, std::make_shared<SpooledAudio>(rate(), 2));
+  const AudioView both = held_.reshape(2, kSpoolBlock);
+  for (Frame start = 0; start < mono->shape().frames; start += kSpoolBlock) {
+    mono->read(start, both.channel_range(0, 1));
+    copy(both.channel_range(0, 1), both.channel_range(1, 1));
+    held_frames_ = std::min(kSpoolBlock, mono->shape().frames - start);
+    spool_held();
+  }
+}
+
+void FrameSpooler::check_room_for(Frame frames) const {
+  if (spool_->shape().frames + held_frames_ + frames > Frame{kMaxInputHours} * 3600 * rate()) {
+    throw file_error(file_, concat("is longer than the limit of ", kMaxInputHours, " hours"));
   }
 }
 

@@ -9,6 +9,7 @@
 #include "dsp/base/text.h"
 #include "dsp/io/file_cursor.h"
 #include "dsp/io/quantise.h"
+#include "dsp/io/recorder_chunks.h"
 #include "dsp/io/writers.h"
 
 namespace unbraid {
@@ -28,13 +29,12 @@ constexpr SF_VIRTUAL_IO kThroughCursor{
     [](void* opaque) { return cursor_at(opaque).position(); }};
 
 int sndfile_format(const std::filesystem::path& file, const WriterSetup& setup) {
-  constexpr std::int64_t kRoomForTags = 32 << 20;
   const Encoding& encoding = setup.encoding;
   const int samples = encoding.depth == SampleDepth::int16   ? SF_FORMAT_PCM_16
                       : encoding.depth == SampleDepth::int24 ? SF_FORMAT_PCM_24
                                                              : SF_FORMAT_FLOAT;
   if (encoding.format == AudioFormat::flac) return SF_FORMAT_FLAC | samples;
-  const bool past_4_gib = estimated_bytes(encoding, setup.shape) + kRoomForTags > UINT32_MAX;
+  const bool past_4_gib = estimated_bytes(encoding, setup.shape) > kMaxAiffAudioBytes;
   if (encoding.format == AudioFormat::wav) return (past_4_gib ? SF_FORMAT_RF64 : SF_FORMAT_WAV) | samples;
   if (past_4_gib) throw file_error(file, "AIFF cannot hold more than 4 GiB; use WAV or FLAC");
   return SF_FORMAT_AIFF | samples;
@@ -61,6 +61,7 @@ class LosslessWriter final : public AudioWriter {
       sf_command(sound_.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
       cursor_.resize(cursor_.position());
     }
+    if (setup_.encoding.format == AudioFormat::wav) add_broadcast_chunk();
   }
 
   void write(ConstAudioView audio) override {
@@ -76,10 +77,20 @@ class LosslessWriter final : public AudioWriter {
     const TagLayout layout = format == AudioFormat::wav    ? TagLayout::wav
                              : format == AudioFormat::aiff ? TagLayout::aiff
                                                            : TagLayout::flac;
-    write_tags(file_, layout, setup_.tags);
+    write_tags(file_, layout, setup_.tags, setup_.shape);
   }
 
  private:
+  /// In the header, where recorders put it. libsndfile's own command would add to its history.
+  void add_broadcast_chunk() {
+    std::string body = broadcast_chunk_body(setup_.tags);
+    if (body.empty()) return;
+    body.resize(round_up(std::ssize(body), 4));  // libsndfile writes whole words
+    const SF_CHUNK_INFO chunk{
+        .id = "bext", .id_size = 4, .datalen = static_cast<unsigned>(body.size()), .data = body.data()};
+    check(sf_set_chunk(sound_.get(), &chunk) == 0);
+  }
+
   void write_slice(ConstAudioView audio) {
     const Frame frames = audio.frames();
     const int channels = audio.channels();

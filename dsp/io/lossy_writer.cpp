@@ -4,6 +4,7 @@
 #include "dsp/base/text.h"
 #include "dsp/io/ni_stems.h"
 #include "dsp/io/picture_copier.h"
+#include "dsp/io/retiming.h"
 #include "dsp/io/stream_encoder.h"
 #include "dsp/io/writers.h"
 
@@ -18,7 +19,8 @@ struct Container {
 Container container_of(const WriterSetup& setup) {
   if (setup.picture) {
     const VideoContainer& video = setup.picture->container;
-    return {video.muxer, video.audio == AudioFormat::m4a ? std::optional(TagLayout::mp4) : std::nullopt};
+    return {video.muxer,
+            video.muxer == "mp4" || video.muxer == "mov" ? std::optional(TagLayout::mp4) : std::nullopt};
   }
   switch (setup.encoding.format) {
     case AudioFormat::mp3:
@@ -46,7 +48,8 @@ class LossyWriter final : public AudioWriter {
     output_.reset(output);
     output->pb = io_.get();
     output->flags |= AVFMT_FLAG_BITEXACT;  // no version strings, dates or random serial numbers
-    if (setup_.picture) picture_.emplace(setup_.picture->file, *output);
+    if (setup_.picture) picture_.emplace(*setup_.picture, *output);
+    if (container_.muxer == "ipod") add_chapters();
     first_stream_ = static_cast<int>(output->nb_streams);
     for (int first = 0; first < setup_.shape.channels; first += stream_channels_) add_stream();
     write_header();
@@ -62,21 +65,33 @@ class LossyWriter final : public AudioWriter {
     encode([](StreamEncoder& encoder, int) { encoder.flush(); });
     copy_picture(std::nullopt);
     check(av_write_trailer(output_.get()));
-    if (container_.tags) write_tags(file_, *container_.tags, setup_.tags);
+    if (container_.tags) write_tags(file_, *container_.tags, setup_.tags, setup_.shape);
     if (setup_.encoding.format == AudioFormat::stem) add_stem_box(file_, setup_.stem_titles);
   }
 
  private:
   void add_stream() {
-    const bool global_header = (output_->oformat->flags & AVFMT_GLOBALHEADER) != 0;
-    const StreamEncoder& encoder =
-        encoders_.emplace_back(setup_.encoding, setup_.shape.rate, stream_channels_, global_header);
+    const StreamEncoder& encoder = encoders_.emplace_back(
+        setup_.encoding, setup_.shape.rate, stream_channels_, *output_->oformat, setup_.dither_seed);
     AVStream* const stream = avformat_new_stream(output_.get(), nullptr);
     if (stream == nullptr) throw std::bad_alloc();
     check(avcodec_parameters_from_context(stream->codecpar, &encoder.codec()));
     stream->time_base = encoder.codec().time_base;
     // In MP4 this enables the track. The stems stay disabled, so that an ordinary player plays the mix.
     stream->disposition = encoders_.size() == 1 ? AV_DISPOSITION_DEFAULT : 0;
+  }
+
+  void add_chapters() {
+    std::vector<Mark> chapters = as_chapters(setup_.tags.marks, setup_.shape.seconds());
+    // In MP4 they are a track, which starts with the song.
+    if (!chapters.empty() && chapters.front().start > 0) {
+      chapters.insert(chapters.begin(), Mark{0, chapters.front().start, ""});
+    }
+    for (const Mark& mark : chapters) {
+      AVChapter& chapter = ffmpeg::add_chapter(*output_, std::llround(mark.start * AV_TIME_BASE),
+                                               std::llround(*mark.end * AV_TIME_BASE));
+      av_dict_set(&chapter.metadata, "title", mark.label.c_str(), 0);
+    }
   }
 
   void write_header() {
@@ -121,8 +136,7 @@ class LossyWriter final : public AudioWriter {
     if (!picture_) return 0;
     // Before FFmpeg 6, the Matroska muxer made room for Opus's delay by making the picture late.
     const bool adds_delay = LIBAVFORMAT_VERSION_MAJOR < 60 && setup_.encoding.format == AudioFormat::opus;
-    return av_rescale(picture_->audio_start(), setup_.shape.rate, AV_TIME_BASE) +
-           (adds_delay ? encoders_.front().codec().initial_padding : 0);
+    return adds_delay ? encoders_.front().codec().initial_padding : 0;
   }
 
   void copy_picture(std::optional<std::int64_t> until) {

@@ -5,42 +5,20 @@
 
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
+#include "dsp/io/chunks.h"
 #include "dsp/io/file_cursor.h"
 
 namespace unbraid {
 namespace {
 
-constexpr std::int64_t kBoxHeader = 8;
-
-struct Box {
-  std::int64_t start = 0;
-  std::int64_t size = 0;
-
-  std::int64_t end() const { return start + size; }
-};
-
-std::int64_t big_endian(std::string_view bytes) {
-  std::uint64_t value = 0;
-  for (const char byte : bytes) value = value << 8 | static_cast<unsigned char>(byte);
-  return static_cast<std::int64_t>(value);
-}
-
 std::string size_field(std::int64_t size) {
-  return {static_cast<char>(size >> 24), static_cast<char>(size >> 16), static_cast<char>(size >> 8),
-          static_cast<char>(size)};
+  return bytes_of(size, 4, ByteOrder::big);
 }
 
-/// The first box of a type among those that fill [start, end).
-Box find_box(const File& file, std::string_view type, std::int64_t start, std::int64_t end) {
-  while (start + kBoxHeader <= end) {
-    const std::string header = read_range(file, start, 2 * kBoxHeader);
-    const std::int64_t short_size = big_endian(header.substr(0, 4));
-    const Box box{start, short_size == 1 ? big_endian(header.substr(kBoxHeader)) : short_size};
-    if (box.size < kBoxHeader || box.size > end - start) break;
-    if (header.substr(4, 4) == type) return box;
-    start = box.end();
-  }
-  throw file_error(file.path(), concat("has no ", type, " box"));
+Box required_box(const File& file, std::string_view type, std::int64_t start, std::int64_t end) {
+  const std::optional<Box> box = find_box(file, type, start, end);
+  if (!box) throw file_error(file.path(), concat("has no ", type, " box"));
+  return *box;
 }
 
 std::string stem_manifest(std::span<const std::string> titles) {
@@ -73,9 +51,9 @@ std::string track_name(const std::filesystem::path& file) {
 
 void add_stem_box(File& file, std::span<const std::string> titles) {
   assert(titles.size() == kNiStemOrder.size());
-  const Box movie = find_box(file, "moov", 0, file.size());
+  const Box movie = required_box(file, "moov", 0, file.size());
   if (movie.end() != file.size()) throw file_error(file.path(), "its moov box is not the last");
-  const Box user_data = find_box(file, "udta", movie.start + kBoxHeader, movie.end());
+  const Box user_data = required_box(file, "udta", movie.start + kBoxHeader, movie.end());
   const std::string manifest = stem_manifest(titles);
   const std::int64_t added = kBoxHeader + std::ssize(manifest);
   const std::string rest = read_range(file, user_data.end(), movie.end() - user_data.end());

@@ -7,11 +7,12 @@
 
 namespace unbraid {
 
-/// One mono or stereo stream in a lossy codec: samples in, packets out. Times are in frames.
+/// One mono or stereo stream in one of FFmpeg's codecs: samples in, packets out. Times are in frames.
 class StreamEncoder {
  public:
-  /// `global_header` is whether the container keeps the codec's set-up apart from its packets.
-  StreamEncoder(const Encoding& encoding, int rate, int channels, bool global_header);
+  /// A lossless format stands for a codec as in VideoContainer. `dither_seed` is as in WriterSetup.
+  StreamEncoder(const Encoding& encoding, int rate, int channels, const AVOutputFormat& container,
+                std::uint32_t dither_seed);
 
   const AVCodecContext& codec() const { return *codec_; }
 
@@ -23,8 +24,12 @@ class StreamEncoder {
 
  private:
   void send_waiting();
+  void fill_with_integers(ConstAudioView audio);
   void send(const AVFrame* frame);
 
+  SampleDepth depth_;
+  std::uint32_t dither_seed_;
+  std::vector<std::int32_t> integers_;
   ffmpeg::Owned<AVCodecContext> codec_;
   ffmpeg::Owned<AVFrame> frame_ = ffmpeg::own(av_frame_alloc());
   AudioBuffer waiting_;  // one of the codec's frames

@@ -8,15 +8,45 @@ extern "C" {
 #include <algorithm>
 #include <sstream>
 
+#include "dsp/io/chunks.h"
+
 namespace unbraid {
 namespace {
 
-/// The fourth field of iTunes' gapless tag, or 0.
-Frame itunes_length(const ffmpeg::Demuxer& input) {
+/// Where the music lies among a stream's frames. The length is 0 if the file does not say.
+struct Gapless {
+  Frame delay = 0;
+  Frame length = 0;
+};
+
+/// The second and fourth fields of iTunes' tag.
+Gapless itunes_gapless(const ffmpeg::Demuxer& input) {
   std::istringstream fields(ffmpeg::metadata(input.format().metadata, "iTunSMPB"));
-  Frame field = 0;
-  for (int count = 0; count < 4; ++count) fields >> std::hex >> field;
-  return fields ? field : 0;
+  Gapless stated;
+  Frame unused = 0;
+  fields >> std::hex >> unused >> stated.delay >> unused >> stated.length;
+  return fields ? stated : Gapless{};
+}
+
+/// CAF's packet table starts with the counts of packets, of valid frames and of priming frames.
+Gapless caf_gapless(const File& file) {
+  const std::string table = chunk_body(file, "pakt", 20);
+  if (table.size() < 20) return {};
+  return {.delay = static_cast<Frame>(number_in(table.substr(16), ByteOrder::big)),
+          .length = static_cast<Frame>(number_in(table.substr(8, 8), ByteOrder::big))};
+}
+
+/// For the containers in which FFmpeg does not read these itself.
+Padding unread_padding(const ffmpeg::Demuxer& input, Frame decoded) {
+  constexpr Frame kMp3DecoderDelay = 529;  // which iTunes does not count
+  const std::string container = input.container();
+  const Gapless stated = container == "caf" ? caf_gapless(input.file()) : itunes_gapless(input);
+  // A tag may have been copied from another file, so one that is far off is not believed.
+  if (stated.delay <= 0 || stated.delay > kMaxPadding || stated.length <= 0) return {};
+  const Frame spare = decoded - stated.length - stated.delay;
+  if (spare < 0 || spare > kMaxPadding) return {};
+  const Frame leading = std::min(stated.delay + (container == "mp3" ? kMp3DecoderDelay : 0), decoded - 1);
+  return {leading, std::max<Frame>(decoded - leading - stated.length, 0)};
 }
 
 Frame duration_in_frames(const AVStream& stream, int rate) {
@@ -64,7 +94,7 @@ bool ogg_is_cut_off(const File& file) {
 
 std::optional<double> stated_seconds(const ffmpeg::Demuxer& input, const AVStream& stream) {
   const AVFormatContext& format = input.format();
-  if (format.duration_estimation_method == AVFMT_DURATION_FROM_BITRATE) return std::nullopt;
+  if (format.duration_estimation_method != AVFMT_DURATION_FROM_STREAM) return std::nullopt;
   if (stream.duration > 0) return static_cast<double>(stream.duration) * av_q2d(stream.time_base);
   std::int64_t end = 0;  // Matroska tags each stream with the time at which it ends
   if (av_parse_time(&end, ffmpeg::metadata(stream.metadata, "DURATION").c_str(), 1) < 0) return std::nullopt;
@@ -77,18 +107,21 @@ Frame ogg_vorbis_length(const ffmpeg::Demuxer& input, const AVStream& stream) {
   return vorbis ? duration_in_frames(stream, stream.codecpar->sample_rate) : 0;
 }
 
-Frame trailing_padding(const ffmpeg::Demuxer& input, const AVStream& stream, const AudioShape& decoded,
-                       Frame priming, Frame limit) {
-  // A tag may have been copied from another file, so a length that is far off is not believed.
+Padding padding_of(const ffmpeg::Demuxer& input, const AVStream& stream, const AudioShape& decoded,
+                   Frame priming) {
+  const std::string container = input.container();
+  if (priming == 0 && (container == "mp3" || container == "aac" || container == "caf")) {
+    return unread_padding(input, decoded.frames);
+  }
   const auto is_plausible = [&](Frame length) {
-    return length > 0 && length <= decoded.frames && decoded.frames - length <= limit;
+    return length > 0 && length <= decoded.frames && decoded.frames - length <= kMaxPadding;
   };
   Frame length = ogg_vorbis_length(input, stream);
-  if (stream.codecpar->codec_id == AV_CODEC_ID_AAC && input.container() == "mov") {
-    length = itunes_length(input);
+  if (stream.codecpar->codec_id == AV_CODEC_ID_AAC && container == "mov") {
+    length = itunes_gapless(input).length;
     if (!is_plausible(length)) length = mp4_length(input, stream, decoded.rate, priming);
   }
-  return is_plausible(length) ? decoded.frames - length : 0;
+  return {.trailing = is_plausible(length) ? decoded.frames - length : 0};
 }
 
 bool is_cut_off(const ffmpeg::Demuxer& input, const AVStream& stream, const AudioShape& decoded) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <id3v2framefactory.h>
 #include <tiostream.h>
+#include <tpropertymap.h>
 
+#include <memory>
 #include <mutex>
 #include <type_traits>
 #include <utility>
@@ -12,6 +15,18 @@ namespace unbraid {
 
 /// Held while TagLib is in use: version 1 fills its tables on first use, with no lock of its own.
 std::mutex& taglib_mutex();
+
+inline TagLib::String taglib_string(const std::string& utf8) {
+  return {utf8, TagLib::String::UTF8};
+}
+
+inline TagLib::ByteVector taglib_bytes(const std::string& bytes) {
+  return {bytes.data(), static_cast<unsigned>(bytes.size())};
+}
+
+inline std::string std_string(const TagLib::ByteVector& bytes) {
+  return {bytes.begin(), bytes.end()};
+}
 
 /// A File for TagLib, whose own stream would not notice a full disk. Call `check` after using it.
 class TagLibStream final : public TagLib::IOStream {
@@ -42,5 +57,15 @@ class TagLibStream final : public TagLib::IOStream {
 
   FileCursor cursor_;
 };
+
+/// A FLAC or MPEG file. TagLib 1 must be given the factory of frames, and TagLib 2 deprecates that.
+template <class TaggedFile>
+std::unique_ptr<TaggedFile> open_with_id3(TagLibStream& stream) {
+#if TAGLIB_MAJOR_VERSION >= 2
+  return std::make_unique<TaggedFile>(&stream, false);
+#else
+  return std::make_unique<TaggedFile>(&stream, TagLib::ID3v2::FrameFactory::instance(), false);
+#endif
+}
 
 }  // namespace unbraid

@@ -9,7 +9,7 @@ namespace unbraid {
 /// WAV, RF64, AIFF and FLAC, through libsndfile.
 std::unique_ptr<AudioWriter> open_lossless_writer(File& file, WriterSetup setup);
 
-/// The rest, through FFmpeg.
+/// The rest, and every video, through FFmpeg.
 std::unique_ptr<AudioWriter> open_lossy_writer(File& file, WriterSetup setup);
 
 }  // namespace unbraid

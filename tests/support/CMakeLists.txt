@@ -19,5 +19,5 @@ unbraid_library(test_models
   PUBLIC unbraid::htdemucs unbraid::mdx23c unbraid::scnet unbraid::test_support)
 
 unbraid_library(test_audio_files
-  SOURCES audio_files.cpp process.cpp
+  SOURCES audio_files.cpp clicks.cpp process.cpp
   PUBLIC unbraid::io unbraid::test_support)

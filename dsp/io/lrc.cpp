@@ -1,0 +1,116 @@
+#include "dsp/io/lrc.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "dsp/base/text.h"
+
+namespace unbraid {
+namespace {
+
+constexpr std::size_t kLongestLrcTime = 12;
+
+/// "01:02.50", or with three decimals where two would not be exact.
+std::string lrc_time(double seconds) {
+  const std::int64_t milliseconds = std::llround(std::max(seconds, 0.0) * 1000);
+  const std::int64_t minutes = milliseconds / 60'000;
+  const std::string rest = concat(100'000 + milliseconds % 60'000).substr(1);
+  return concat(minutes < 10 ? "0" : "", minutes, ':', rest.substr(0, 2), '.',
+                rest.substr(2, milliseconds % 10 == 0 ? 2 : 3));
+}
+
+/// Minutes, seconds, and perhaps decimals after a point, a comma or a second colon.
+std::optional<double> parse_lrc_time(std::string_view text) {
+  const char* const end = text.data() + text.size();
+  unsigned minutes = 0;
+  unsigned seconds = 0;
+  unsigned decimals = 0;
+  const auto [colon, no_minutes] = std::from_chars(text.data(), end, minutes);
+  if (no_minutes != std::errc() || colon == end || *colon != ':') return std::nullopt;
+  const auto [point, no_seconds] = std::from_chars(colon + 1, end, seconds);
+  if (no_seconds != std::errc()) return std::nullopt;
+  const double whole = 60.0 * minutes + seconds;
+  if (point == end) return whole;
+  if (*point != '.' && *point != ',' && *point != ':') return std::nullopt;
+  if (std::from_chars(point + 1, end, decimals).ptr != end) return std::nullopt;
+  return whole + decimals / std::pow(10.0, static_cast<double>(end - point - 1));
+}
+
+/// `[offset:+500]` shows every line half a second sooner.
+double lrc_offset(std::string_view text) {
+  constexpr std::string_view kName = "[offset:";
+  const std::size_t found = lower_case(text).find(kName);
+  if (found == std::string::npos) return 0;
+  text.remove_prefix(std::min(text.find_first_not_of(" +", found + kName.size()), text.size()));
+  int milliseconds = 0;
+  std::from_chars(text.data(), text.data() + text.size(), milliseconds);
+  return milliseconds / 1000.0;
+}
+
+/// None if the line has times, and the output holds none of them.
+std::optional<std::string> retimed_line(std::string_view line, const Retiming& retiming, double offset) {
+  std::string result;
+  bool had_time = false;
+  bool has_time = false;
+  while (!line.empty()) {
+    const char opening = line.front();
+    const std::size_t closing = opening == '[' || opening == '<'
+                                    ? line.substr(0, kLongestLrcTime + 2).find(opening == '[' ? ']' : '>')
+                                    : std::string_view::npos;
+    const std::optional<double> stated =
+        closing == std::string_view::npos ? std::nullopt : parse_lrc_time(line.substr(1, closing - 1));
+    line.remove_prefix(stated ? closing + 1 : 1);
+    if (!stated) {
+      result += opening;
+      continue;
+    }
+    const double seconds = std::max(*stated - offset, 0.0);
+    if (opening == '<') {
+      result += concat('<', lrc_time(retiming.mapped(seconds)), '>');
+      continue;
+    }
+    had_time = true;
+    if (const std::optional<double> moved = retiming.moved(seconds)) {
+      result += concat('[', lrc_time(*moved), ']');
+      has_time = true;
+    }
+  }
+  return had_time && !has_time ? std::nullopt : std::optional(result);
+}
+
+}  // namespace
+
+std::string lrc_text(const std::vector<Mark>& lines) {
+  std::string text;
+  for (const Mark& line : lines) {
+    std::string words = line.label;
+    std::erase_if(words, [](char letter) { return letter == '\n' || letter == '\r'; });
+    text += concat('[', lrc_time(line.start), ']', words, '\n');
+  }
+  return text;
+}
+
+std::size_t retime_lrc(std::string& text, const Retiming& retiming) {
+  if (retiming == Retiming{}) return 0;
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  const double offset = lrc_offset(text);
+  std::string result(text.starts_with(kByteOrderMark) ? kByteOrderMark : "");
+  std::size_t dropped = 0;
+  for (std::string_view rest = std::string_view(text).substr(result.size()); !rest.empty();) {
+    std::size_t length = std::min(rest.find_first_of("\r\n"), rest.size() - 1) + 1;
+    if (rest.substr(length - 1).starts_with("\r\n")) ++length;
+    const std::string_view line = rest.substr(0, length);
+    rest.remove_prefix(length);
+    // The offset is now in the times, and the length is no longer true.
+    const std::string name = lower_case(line.substr(0, line.find(':')));
+    if (name == "[offset" || name == "[length") continue;
+    const std::optional<std::string> moved = retimed_line(line, retiming, offset);
+    result += moved.value_or("");
+    if (!moved) ++dropped;
+  }
+  text = std::move(result);
+  return dropped;
+}
+
+}  // namespace unbraid
