@@ -13,9 +13,14 @@ for preset in asan tsan; do
   ctest --preset "$preset" --parallel "$(nproc)"
 done
 
+say "Every family against its makers' package"
+prepare_python tests/bench/requirements.txt training/requirements.txt
+"$UNBRAID_PYTHON" tests/bench/families/agreement.py
+
 say "Benchmarks"
-if [ -n "${UNBRAID_CASES:-}" ] && prepare_python tests/bench/requirements.txt training/requirements.txt; then
-  "$UNBRAID_PYTHON" tests/bench/scnet/speed.py --shapes scnet-large scnet-xl-ihf
+build/bin/bench_chunk products 2
+"$UNBRAID_PYTHON" tests/bench/families/speed.py
+if [ -n "${UNBRAID_CASES:-}" ]; then
   "$UNBRAID_PYTHON" tests/bench/song/whole_songs.py
   "$UNBRAID_PYTHON" tests/bench/voices/speed.py
   [ ! -d ~/.cache/unbraid-training/sources ] || "$UNBRAID_PYTHON" -m tests.bench.voices.quality

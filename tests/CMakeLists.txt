@@ -43,6 +43,6 @@ unbraid_python_test(training training LABEL training)
 
 add_subdirectory(bench/files)
 add_subdirectory(bench/plugin)
-add_subdirectory(bench/scnet)
+add_subdirectory(bench/families)
 add_subdirectory(bench/song)
 add_subdirectory(bench/voices)

@@ -12,6 +12,7 @@ unbraid_library(import
     obtain.cpp
     pickle.cpp
     request_plan.cpp
+    roformer_import.cpp
     scnet_bundle.cpp
     scnet_yaml.cpp
     sha256.cpp
@@ -26,5 +27,6 @@ unbraid_library(import
     unbraid::htdemucs
     unbraid::masknet
     unbraid::mdx23c
+    unbraid::roformer
     unbraid::scnet
     CURL::libcurl Eigen3::Eigen OpenSSL::Crypto PkgConfig::libzip)

@@ -6,9 +6,11 @@
 #include "model/htdemucs/config.h"
 #include "model/import/htdemucs_import.h"
 #include "model/import/mdx23c_import.h"
+#include "model/import/roformer_import.h"
 #include "model/import/scnet_yaml.h"
 #include "model/masknet/masknet.h"
 #include "model/mdx23c/config.h"
+#include "model/roformer/config.h"
 #include "model/scnet/config.h"
 
 namespace unbraid {
@@ -32,6 +34,14 @@ constexpr std::array kImporters{
              .title = "SCNet",
              .recognises = &is_scnet,
              .read_config = &read_scnet_config},
+    Importer{.architecture = roformer::kBandSplitArchitecture,
+             .title = "BS-RoFormer",
+             .recognises = &is_bs_roformer,
+             .read_config = &read_roformer_config},
+    Importer{.architecture = roformer::kMelBandArchitecture,
+             .title = "Mel-Band RoFormer",
+             .recognises = &is_mel_band_roformer,
+             .read_config = &read_roformer_config},
     Importer{.architecture = htdemucs::kArchitecture,
              .title = "HTDemucs",
              .recognises = &is_htdemucs,

@@ -107,7 +107,7 @@ struct IntegerProduct {
   static HWY_INLINE void accumulate(Weights input, Weights weights, Sum& sum) {
 #if HWY_TARGET == HWY_AVX3_DL  // Highway 1.0 checks for VNNI, but neither uses it nor enables its intrinsics
     asm("vpdpwssd %2, %1, %0" : "+v"(sum.first.raw) : "v"(input.raw), "v"(weights.raw));
-#elif HWY_TARGET == HWY_AVX3   // as one statement, or g++ holds several products at once and spills sums
+#elif HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2  // as one statement, or g++ copies or spills sums
     Weights product;
     asm("vpmaddwd %3, %2, %1; vpaddd %1, %0, %0"
         : "+v"(sum.first.raw), "=&v"(product.raw)

@@ -11,6 +11,7 @@ unbraid_library(store
     unbraid::htdemucs
     unbraid::masknet
     unbraid::mdx23c
+    unbraid::roformer
     unbraid::scnet)
 unbraid_embed(unbraid_store builtin_model_bytes models/builtin.safetensors)
 unbraid_embed(unbraid_store builtin_encoder_bytes models/voices.safetensors)

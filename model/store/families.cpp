@@ -8,12 +8,23 @@
 #include "model/htdemucs/htdemucs.h"
 #include "model/masknet/masknet.h"
 #include "model/mdx23c/mdx23c.h"
+#include "model/roformer/roformer.h"
 #include "model/scnet/scnet.h"
 
 namespace unbraid {
 namespace {
 
 using SharedNetwork = std::shared_ptr<const Network>;
+
+NetworkInfo describe_roformer(std::string_view config) {
+  return describe(roformer::Config::from_json(config));
+}
+
+template <roformer::Kind kKind>
+SharedNetwork build_roformer(const ModelFile& file, const NetworkOptions& options) {
+  return std::make_shared<roformer::Roformer>(kKind, roformer::Config::from_json(file.config), file.tensors,
+                                              options);
+}
 
 constexpr std::array kFamilies{
     Family{.architecture = masknet::kArchitecture,
@@ -27,6 +38,12 @@ constexpr std::array kFamilies{
              const auto config = scnet::Config::from_json(file.config);
              return std::make_shared<scnet::Scnet>(config, file.tensors, options.precision);
            }},
+    Family{.architecture = roformer::kBandSplitArchitecture,
+           .describe = &describe_roformer,
+           .build = &build_roformer<roformer::Kind::band_split>},
+    Family{.architecture = roformer::kMelBandArchitecture,
+           .describe = &describe_roformer,
+           .build = &build_roformer<roformer::Kind::mel_band>},
     Family{.architecture = htdemucs::kArchitecture,
            .describe = [](std::string_view config) { return describe(htdemucs::Config::from_json(config)); },
            .build = [](const ModelFile& file, const NetworkOptions& options) -> SharedNetwork {

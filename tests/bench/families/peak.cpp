@@ -1,10 +1,10 @@
-#include "tests/bench/scnet/peak.h"
+#include "tests/bench/families/peak.h"
 
 #include <atomic>
 #include <chrono>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tests/bench/scnet/peak.cpp"
+#define HWY_TARGET_INCLUDE "tests/bench/families/peak.cpp"
 #include <hwy/foreach_target.h>  // compiles this file once for each target
 #include <hwy/highway.h>
 

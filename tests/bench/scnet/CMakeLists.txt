@@ -1,6 +1,0 @@
-add_executable(bench_scnet peak.cpp scnet_bench.cpp)
-unbraid_defaults(bench_scnet)
-set_source_files_properties(peak.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_compile_definitions(bench_scnet PRIVATE HWY_WANT_AVX3_DL)
-target_link_libraries(bench_scnet PRIVATE unbraid::import unbraid::test_models hwy::hwy)
-target_compile_definitions(bench_scnet PRIVATE $<TARGET_PROPERTY:unbraid_kernels,COMPILE_DEFINITIONS>)
