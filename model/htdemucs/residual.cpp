@@ -9,11 +9,17 @@
 namespace unbraid::htdemucs {
 namespace {
 
-Filter in_whole_panels(Filter filter) {
+/// The middle one has the bias.
+std::vector<Linear> taps_of(Filter filter) {
   filter.outputs = round_up(filter.outputs, kPanel);
   filter.weights.resize(filter.outputs * filter.depth());
-  filter.bias.resize(filter.outputs);
-  return filter;
+  std::vector<Linear> taps;
+  for (Index tap = 0; tap < filter.size.x; ++tap) {
+    const ConstMatrixView weights{&filter.weights[tap * filter.inputs], filter.outputs, filter.inputs,
+                                  filter.depth()};
+    taps.emplace_back(weights, tap == 1 ? std::span(filter.bias) : std::span<float>(), Precision::exact);
+  }
+  return taps;
 }
 
 ChannelScale in_whole_panels(ChannelScale norm) {
@@ -48,18 +54,31 @@ ChannelScale measured(ChannelScale norm, const Moments& sums, Index count) {
 Residual::Layer::Layer(const Weights& weights, Index channels, Index dilation_steps)
     : inner(weights.rows_of("0.weight")),
       dilation(dilation_steps),
-      narrow(in_whole_panels((weights / 0).filter({inner, channels, 3})), {.dilation = {1, dilation}}),
+      taps(taps_of((weights / 0).filter({inner, channels, 3}))),
       inner_norm(in_whole_panels((weights / 1).channel_scale(inner))),
       widen(linear_of(weights, (weights / 3).filter({2 * channels, inner, 1}))),
       outer_norm(with_layer_scale((weights / 4).channel_scale(2 * channels),
                                   weights.values("6.scale", {channels}))) {}
 
+/// The steps from `first` on. With so few outputs, gathering windows would cost as much as multiplying them.
+void Residual::Layer::narrow(ConstMatrixView signal, Index first, MatrixView out,
+                             Workspace& workspace) const {
+  taps[1].apply(signal.row_range(first, out.rows), Activation::none, out, workspace);
+  for (const Index tap : {0, 2}) {
+    const Index start = first + (tap - 1) * dilation;
+    const Index from = std::max<Index>(start, 0);
+    const Index count = std::min(start + out.rows, signal.rows) - from;
+    if (count > 0)
+      taps[tap].add_to(signal.row_range(from, count), out.row_range(from - start, count), workspace);
+  }
+}
+
 void Residual::Layer::apply(TensorView signal, Workspace& workspace) const {
   const Index length = signal.width;
-  const Tensor hidden = workspace.matrix(length, narrow.outputs());
+  const Tensor hidden = workspace.matrix(length, taps.front().outputs());
   std::vector<Moments> sums(stretches_in(length));
   for_each_stretch(length, workspace, [&](Stretch stretch, Workspace& local) {
-    narrow.run(signal, {0, dilation - stretch.first}, stretch.of(hidden), {}, local);
+    narrow(signal.row(0), stretch.first, stretch.of(hidden).row(0), local);
     sums[stretch.number] = moments_of(stretch.of(hidden).row(0));
   });
 

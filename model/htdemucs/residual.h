@@ -18,11 +18,13 @@ class Residual {
   struct Layer {
     Layer(const Weights& weights, Index channels, Index dilation_steps);
 
+    void narrow(ConstMatrixView signal, Index first, MatrixView out, Workspace& workspace) const;
     void apply(TensorView signal, Workspace& workspace) const;
 
     Index inner;
     Index dilation;
-    Convolution narrow;       // its outputs are filled out to whole vectors with zeros
+    std::vector<Linear>
+        taps;  // of the narrowing convolution, whose outputs are filled out to panels with zeros
     ChannelScale inner_norm;  // likewise
     Linear widen;
     ChannelScale outer_norm;  // with the layer's scale in the half that the GLU lets through

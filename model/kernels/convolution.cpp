@@ -10,7 +10,7 @@ namespace {
 /// The output pixels that are multiplied at once: enough to repay reading the weights, and few enough for
 /// their windows to stay in the second-level cache.
 Index block_pixels(Index depth) {
-  return std::clamp<Index>(40'000 / depth / 30 * 30, 30, 120);
+  return std::clamp<Index>(100'000 / depth / 30 * 30, 60, 120);
 }
 
 Epilogue rows_of(const Epilogue& epilogue, Index first, Index count) {

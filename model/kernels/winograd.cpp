@@ -11,6 +11,8 @@ namespace {
 
 constexpr Index kTile = 4;
 constexpr Index kPoints = 6;
+/// Inputs times outputs, from which batches were measured to be quicker. The weights then take 5 MB.
+constexpr Index kLargeWeights = 192 * 192;
 
 /// The filter's polynomial at the points 0, 1, -1, 2, -2 and infinity, with the scale that each needs.
 constexpr std::array<std::array<double, 3>, kPoints> kFilterTransform{{{1.0 / 4, 0, 0},
@@ -20,17 +22,19 @@ constexpr std::array<std::array<double, 3>, kPoints> kFilterTransform{{{1.0 / 4,
                                                                        {1.0 / 24, -1.0 / 12, 1.0 / 6},
                                                                        {0, 0, 1}}};
 
-PackedMatrix filter_at(const Filter& filter, Index point_y, Index point_x) {
-  std::vector<double> sums(filter.outputs * filter.inputs);
+/// `weights` is room for [outputs, inputs].
+PackedMatrix filter_at(const Filter& filter, Index point_y, Index point_x, std::vector<float>& weights) {
+  std::vector<double> sums(filter.inputs);
   for (Index output = 0; output < filter.outputs; ++output) {
+    std::ranges::fill(sums, 0.0);
     for (Index tap = 0; tap < 9; ++tap) {
       const double factor = kFilterTransform[point_y][tap / 3] * kFilterTransform[point_x][tap % 3];
-      const float* const weights = &filter.weights[(output * 9 + tap) * filter.inputs];
-      for (Index input = 0; input < filter.inputs; ++input)
-        sums[output * filter.inputs + input] += factor * weights[input];
+      if (factor == 0) continue;
+      const float* const taps = &filter.weights[(output * 9 + tap) * filter.inputs];
+      for (Index input = 0; input < filter.inputs; ++input) sums[input] += factor * taps[input];
     }
+    std::ranges::copy(sums, &weights[output * filter.inputs]);
   }
-  const std::vector<float> weights(sums.begin(), sums.end());
   // The point (1, 1) reaches every output of a tile with a weight of 1, so it carries the bias.
   const auto bias = point_y == 1 && point_x == 1 ? std::span(filter.bias) : std::span<const float>();
   return {{weights.data(), filter.outputs, filter.inputs, filter.inputs}, bias, Precision::exact};
@@ -56,12 +60,55 @@ ConstTensorView patch_of(ConstTensorView in, Extent corner, TensorView padded) {
   return padded;
 }
 
+/// Fills `points`, which is [36, tiles, channels], for tiles side by side from `corner` on.
+void spread_tiles(ConstTensorView in, Extent corner, TensorView points, Workspace& workspace) {
+  const Index tiles = points.width;
+  const Tensor spread = workspace.tensor(kPoints, kTile * tiles + 2, in.channels);
+  winograd_spread(patch_of(in, {corner.y - 1, corner.x - 1}, spread), spread);
+  for (Index y = 0; y < kPoints; ++y)
+    winograd_spread(by_position(spread.row(y), kPoints, tiles), points.row_range(y * kPoints, kPoints));
+}
+
+/// From [36, tiles, channels] to the pixels of those tiles, in the first 4 rows.
+Tensor gather_tiles(ConstTensorView products, Workspace& workspace) {
+  const Index tiles = products.width;
+  Tensor sums = workspace.tensor(kPoints, kTile * tiles, products.channels);
+  for (Index y = 0; y < kPoints; ++y)
+    winograd_gather(products.row_range(y * kPoints, kPoints), by_position(sums.row(y), kTile, tiles));
+  winograd_gather(sums, sums);
+  return sums;
+}
+
 }  // namespace
+
+/// The tiles of the output in reading order, with each row of them cut into runs of nearly equal length.
+struct WinogradConvolution::Job {
+  ConstTensorView in;
+  Index first_row;  // of the input, for the first of the output
+  TensorView out;
+  Epilogue epilogue;
+  Index row_tiles;
+  Index row_runs;
+
+  Index runs() const { return ceil_div(out.height, kTile) * row_runs; }
+  Index first_tile(Index run) const { return run * row_tiles / row_runs; }
+  Index tiles_in(Index run) const { return first_tile(run + 1) - first_tile(run); }
+  Extent corner(Index run) const { return {run / row_runs * kTile, first_tile(run % row_runs) * kTile}; }
+  Extent input_corner(Index run) const { return {first_row + corner(run).y, corner(run).x}; }
+
+  void finish(Index run, ConstTensorView sums) const {
+    const auto [top, left] = corner(run);
+    const Index width = std::min(sums.width, out.width - left);
+    for (Index y = 0; y < std::min(kTile, out.height - top); ++y)
+      epilogue.finish(sums.row(y).row_range(0, width), {top + y, left}, out);
+  }
+};
 
 WinogradConvolution::WinogradConvolution(const Filter& filter) : outputs_(filter.outputs) {
   assert(filter.size.y == 3 && filter.size.x == 3);
+  std::vector<float> weights(filter.outputs * filter.inputs);
   for (Index point = 0; point < kPoints * kPoints; ++point)
-    points_.push_back(filter_at(filter, point / kPoints, point % kPoints));
+    points_.push_back(filter_at(filter, point / kPoints, point % kPoints, weights));
 }
 
 Tensor WinogradConvolution::sum_tiles(ConstTensorView in, Extent corner, Index tiles,
@@ -87,26 +134,58 @@ Tensor WinogradConvolution::sum_tiles(ConstTensorView in, Extent corner, Index t
   return sums;
 }
 
+void WinogradConvolution::run_batch(const Job& job, Index first_run, Index runs, Workspace& workspace) const {
+  const Index first_tile = job.first_tile(first_run);
+  const Index tiles = job.first_tile(first_run + runs) - first_tile;
+  // An odd number of rows keeps the points out of each other's cache sets.
+  const Tensor points = workspace.tensor(kPoints * kPoints, tiles | 1, job.in.channels);
+  const Tensor products = workspace.tensor(kPoints * kPoints, tiles | 1, points_.front().columns());
+  const auto of_run = [&](const Tensor& tensor, Index run) {
+    return tensor.column_range(job.first_tile(run) - first_tile, job.tiles_in(run));
+  };
+
+  workspace.for_each(runs, [&](Index task, Workspace& local) {
+    spread_tiles(job.in, job.input_corner(first_run + task), of_run(points, first_run + task), local);
+  });
+  workspace.for_each(kPoints * kPoints, [&](Index point, Workspace& local) {
+    PackedMatrix::Input input(points_[point], tiles, local);
+    input.set(points.row(point).row_range(0, tiles));
+    input.multiply(0, products.row(point).row_range(0, tiles));
+  });
+  workspace.for_each(runs, [&](Index task, Workspace& local) {
+    job.finish(first_run + task, gather_tiles(of_run(products, first_run + task), local));
+  });
+  workspace.count_operations(kPoints * kPoints * tiles * job.in.channels * outputs_);
+}
+
 Tensor WinogradConvolution::same(ConstTensorView in, const Epilogue& epilogue, Workspace& workspace) const {
   return rows(in, 0, in.height, epilogue, workspace);
 }
 
 Tensor WinogradConvolution::rows(ConstTensorView in, Index first, Index count, const Epilogue& epilogue,
                                  Workspace& workspace) const {
-  constexpr Index kMostTiles = 24;  // in a task: enough to repay reading the weights
   Tensor out = workspace.tensor(count, in.width, epilogue.output_channels(outputs_));
-  const Index tiles = ceil_div(in.width, kTile);
-  const Index across = ceil_div(tiles, kMostTiles);
-  workspace.for_each(ceil_div(count, kTile) * across, [&](Index task, Workspace& local) {
-    const Index first_tile = task % across * tiles / across;
-    const Index last_tile = (task % across + 1) * tiles / across;
-    const Extent corner{task / across * kTile, first_tile * kTile};
-    const Tensor sums = sum_tiles(in, {first + corner.y, corner.x}, last_tile - first_tile, local);
-    const Index width = std::min(sums.width, in.width - corner.x);
-    for (Index y = 0; y < std::min(kTile, count - corner.y); ++y) {
-      epilogue.finish(sums.row(y).row_range(0, width), {corner.y + y, corner.x}, out);
-    }
-  });
+  const Index row_tiles = ceil_div(in.width, kTile);
+  const auto job_with_runs_of = [&](Index tiles) {
+    return Job{in, first, out, epilogue, row_tiles, ceil_div(row_tiles, tiles)};
+  };
+
+  // Small weights stay near, so a thread takes a short run from start to end. Large ones must be read from
+  // afar, so all threads share a batch of many tiles, and each point's weights are read once for it.
+  if (in.channels * outputs_ < kLargeWeights) {
+    const Job job = job_with_runs_of(24);
+    workspace.for_each(job.runs(), [&](Index run, Workspace& local) {
+      job.finish(run, sum_tiles(in, job.input_corner(run), job.tiles_in(run), local));
+    });
+    return out;
+  }
+  constexpr Index kBatchRuns = 32;
+  const Job job = job_with_runs_of(8);
+  const Index batches = ceil_div(job.runs(), kBatchRuns);
+  for (Index batch = 0; batch < batches; ++batch) {
+    const Index first_run = batch * job.runs() / batches;
+    run_batch(job, first_run, (batch + 1) * job.runs() / batches - first_run, workspace);
+  }
   return out;
 }
 

@@ -23,8 +23,12 @@ class WinogradConvolution {
               Workspace& workspace) const;
 
  private:
+  struct Job;
+
   /// The sums for `tiles` tiles side by side, from `corner` on: [4, 4 * tiles, outputs in whole panels].
   Tensor sum_tiles(ConstTensorView in, Extent corner, Index tiles, Workspace& workspace) const;
+  /// The same arithmetic for many runs of tiles at once, a step at a time.
+  void run_batch(const Job& job, Index first_run, Index runs, Workspace& workspace) const;
 
   Index outputs_;
   std::vector<PackedMatrix> points_;  // [6, 6]

@@ -34,12 +34,14 @@ void prepare(ConstTensorView in, const ChannelScale& norm, TensorView out, Works
   workspace.end_stage("norms");
 }
 
-/// Winograd's weights are four times the size, which only a level with many pixels repays.
+/// Winograd's weights are four times the size, which the deepest levels, with their many channels and few
+/// pixels, do not repay.
 Block::Square Block::square_for(const Weights& weights, const Config& config, Index level, Index inputs) {
   const Index channels = config.channels_at(level);
   const Filter filter = weights.filter({channels, inputs, 3, 3}, false);
   const Index columns = config.columns_for(config.chunk_frames) / config.pixel_at(level)[0];
-  if (columns * config.frequencies_at(level) > 8 * channels) return WinogradConvolution(filter);
+  if (channels <= 512 && columns * config.frequencies_at(level) >= 2 * channels)
+    return WinogradConvolution(filter);
   return weights.convolution(filter);
 }
 

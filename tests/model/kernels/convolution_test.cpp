@@ -91,6 +91,24 @@ TEST(WinogradConvolution, AgreesWithItsTwinForAnySize) {
   }
 }
 
+TEST(WinogradConvolution, WideLayersAgreeWithTheDirectKernelOverSeveralBatches) {
+  constexpr Index kInputs = 190;
+  constexpr Index kOutputs = 200;
+  const Filter filter{kOutputs,
+                      {3, 3},
+                      kInputs,
+                      test::random_values(kOutputs * 9 * kInputs, 1),
+                      test::random_values(kOutputs, 2)};
+  const std::vector<float> values = test::random_values(71 * 35 * kInputs, 3);
+  const auto in = ConstTensorView::dense(values.data(), 71, 35, kInputs);
+  ThreadPool pool(3);
+  Workspace workspace({&pool});
+  const Tensor expected = Convolution(filter).same(in, {}, workspace);
+  const Tensor actual = WinogradConvolution(filter).rows(in, 2, 69, {}, workspace);
+  constexpr std::size_t kValues = 69 * 35 * kOutputs;
+  EXPECT_GT(test::agreement_db({expected.at(2, 0), kValues}, {actual.data, kValues}), 105);
+}
+
 TEST(Convolution, AddsItsResidualAfterTheActivation) {
   const Convolution layer({2, {1, 1}, 1, {3, 0}, {0, 0}});  // the gate is half open
   const std::vector<float> in{2, -4};
