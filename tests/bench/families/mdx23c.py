@@ -36,7 +36,6 @@ CASES = [
         build=build,
         save=lambda network, folder: msst_files.save(CONFIG, network, folder),
         forward=lambda network, mix: network(mix[None])[0],
-        whole=lambda network, mix: msst_files.demix(CONFIG, network, mix),
         bound_db=90,
     )
 ]

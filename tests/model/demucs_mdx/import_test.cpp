@@ -1,12 +1,16 @@
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "model/htdemucs/config.h"
 #include "model/import/htdemucs_import.h"
+#include "model/import/import_model.h"
 #include "model/import/mdx23c_import.h"
 #include "model/mdx23c/config.h"
 #include "model/store/families.h"
 #include "tests/support/errors.h"
 #include "tests/support/files.h"
+#include "tests/support/signals.h"
 
 namespace unbraid {
 namespace {
@@ -77,6 +81,49 @@ TEST(Mdx23cImport, RefusesAVariantByItsSetting) {
            {"num_scales: 2", "num_scales: 99", "num_scales"}}) {
     const Yaml yaml = edited_yaml("mdx23c", from, to);
     EXPECT_THAT([&] { read_mdx23c_config({{}, &yaml}); }, test::fails_with(cause)) << to;
+  }
+}
+
+TEST(DemucsAndMdx, InstalledConfigsKeepTheirFields) {
+  const std::string demucs =
+      R"({"bottom_channels":64,"channels":16,"chunk_frames":9000,"cross_first":true,"dconv_depth":1,)"
+      R"("dconv_mode":2,"depth":2,"embedding_gain":1.5,"fft_size":512,"growth":3,"heads":4,"layers":2,)"
+      R"("max_period":99.0,"overlap":0.5,"position_gain":0.5,"rate":48000,"stems":["a"],"track_normalised":false})";
+  const std::string mdx =
+      R"({"bins":96,"blocks":1,"bottleneck_factor":2,"channels":8,"chunk_frames":900,"fft_size":256,"growth":4,)"
+      R"("hop":50,"overlap":0.5,"rate":48000,"remainder":"b","scale":[1,3],"scales":1,"stems":["a"],"subbands":2,)"
+      R"("track_normalised":true})";
+  EXPECT_EQ(htdemucs::Config::from_json(demucs).to_json(), demucs);
+  EXPECT_EQ(mdx23c::Config::from_json(mdx).to_json(), mdx);
+}
+
+TEST(DemucsAndMdx, ADamagedConfigIsRefusedOrRunsToFiniteStems) {
+  const auto values = nlohmann::json::parse(
+      R"([-1, 0, 1, 2, 3, 5, 64, 333, 1024, 0.5, 1e18, 9223372036854775807, true, null, "x", [], [1, 4], {}])");
+  std::mt19937 random(1);
+  for (const auto& [folder, name] : {std::pair{"htdemucs", "model.th"}, {"mdx23c", "model.ckpt"}}) {
+    ModelFile file = import_file(test::fixture("networks") / folder / name, {}, nullptr).file;
+    const nlohmann::json sound = nlohmann::json::parse(file.config);
+    int ran = 0;
+    for (int trial = 0; trial < 250; ++trial) {
+      nlohmann::json damaged = sound;
+      *std::next(damaged.begin(), random() % damaged.size()) = values[random() % values.size()];
+      file.config = damaged.dump();
+      std::shared_ptr<const Network> network;
+      try {
+        network = family_of(file.architecture).build(file, {});
+      } catch (const Error&) {
+        continue;
+      }
+      const AudioBuffer mix = test::noise(2, std::min<Frame>(network->info().chunk_frames, 500));
+      AudioBuffer stems(2 * static_cast<int>(network->info().stems.size()), mix.frames());
+      Workspace workspace;
+      network->separate(mix, stems, workspace);
+      EXPECT_LT(test::max_difference(stems, AudioBuffer(stems.channels(), stems.frames())), 1e9)
+          << file.config;
+      ++ran;
+    }
+    EXPECT_GT(ran, 10) << folder;
   }
 }
 
