@@ -14,11 +14,12 @@ LIBRARY_HOMES = {
     r"fftw3|soxr": ("dsp/signal",),
     r"libav|libsw|sndfile|taglib/": ("dsp/io",),
     r"rubberband/": ("dsp/render",),
-    r"curl/|openssl/|zip\.h|yaml-cpp/": ("model/import",),
+    r"curl/|zip\.h|yaml-cpp/": ("model/import",),
     r"Q[A-Z]": ("ui", "app/desktop"),
     r"juce_": ("app/desktop", "app/plugin/juce"),
     r"CLI/": ("app/cli",),
-    r"sys/|unistd\.h|fcntl\.h|sched\.h|spawn\.h|dlfcn\.h|pwd\.h": ("dsp/os",),
+    r"sys/|unistd\.h|fcntl\.h|sched\.h|spawn\.h|dlfcn\.h|pwd\.h|semaphore\.h|linux/": ("dsp/os",),
+    r"openssl/|windows\.h|io\.h": ("dsp/os",),
 }
 
 # Beyond the order of the layers: what each folder may not include. The plugin shares a process with its host.

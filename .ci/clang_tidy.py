@@ -84,7 +84,8 @@ def check(name: str, unit: Unit) -> bool:
 def main(paths: list[str]) -> int:
     listing = ["git", "ls-files", "-co", "--exclude-standard", *paths]
     names = subprocess.check_output(listing, cwd=ROOT, text=True).splitlines()
-    wanted = {ROOT / name for name in names if name.endswith(".cpp")}
+    # The code for Windows is checked by its compiler, in .ci/windows.
+    wanted = {ROOT / name for name in names if name.endswith(".cpp") and "/windows/" not in name}
     units = {name: unit for name, unit in read_units().items() if wanted.intersection(unit.sources)}
     for folder in (PASSED, BUILD / "clang-tidy"):
         folder.mkdir(parents=True, exist_ok=True)

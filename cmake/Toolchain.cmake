@@ -27,9 +27,20 @@ if(UNBRAID_WERROR)
   list(APPEND UNBRAID_WARNINGS -Werror)
 endif()
 
+if(WIN32)
+  # Windows 10. Linux's 8 MiB of stack, for each thread.
+  add_compile_definitions(_WIN32_WINNT=0x0A00 _USE_MATH_DEFINES)
+  add_link_options(LINKER:--gc-sections LINKER:--stack,8388608)
+elseif(APPLE)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fexperimental-library>)  # std::jthread, before libc++ 20
+endif()
+
 if(UNBRAID_SANITIZE)
-  add_compile_options(-fsanitize=${UNBRAID_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  set(UNBRAID_SANITIZER_FLAGS -fsanitize=${UNBRAID_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${UNBRAID_SANITIZE})
+  if(NOT UNBRAID_SANITIZE_LIBRARIES)
+    add_compile_options(${UNBRAID_SANITIZER_FLAGS})
+  endif()
 endif()
 
 find_program(CCACHE ccache)

@@ -25,5 +25,11 @@ if [ -z "${UNBRAID_CASES:-}" ] && [ -n "${UNBRAID_PYTHON:-}" ] && [ -d "$oracle"
 fi
 
 say "Testing"
-ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error
+rm -rf build/reports
+mkdir build/reports
+status=0
+ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error \
+  --output-junit "$PWD/build/reports/ctest.xml" || status=$?
+python3 .ci/skips.py build/reports
+[ "$status" -eq 0 ] || exit "$status"
 [ $# -eq 0 ] || packaging/long.sh

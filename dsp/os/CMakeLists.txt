@@ -12,14 +12,24 @@ set(system_sources
   user_folders.cpp
   writeback.cpp)
 if(WIN32)
+  set(system windows)
   list(APPEND system_sources win32.cpp)
-  list(TRANSFORM system_sources PREPEND windows/)
+  set(network_libraries bcrypt shlwapi winhttp)
 else()
-  list(TRANSFORM system_sources PREPEND posix/)
+  set(system posix)
+  find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+  set(network_libraries OpenSSL::Crypto)
 endif()
+list(TRANSFORM system_sources PREPEND ${system}/)
 
 unbraid_library(os
   SOURCES atomic_file.cpp atomic_set.cpp child_process.cpp file.cpp file_status.cpp housekeeping.cpp user_folders.cpp
     work_folder.cpp ${system_sources}
   PUBLIC unbraid::base
   PRIVATE ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Windows>:shlwapi>)
+
+# Apart, since the plugin must not bring these libraries into a host.
+unbraid_library(os_network
+  SOURCES ${system}/network.cpp ${system}/sha256.cpp
+  PUBLIC unbraid::os
+  PRIVATE ${network_libraries})

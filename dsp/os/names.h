@@ -7,7 +7,7 @@
 
 namespace unbraid {
 
-/// In one step, whoever has either file open. The permissions of a replaced file are kept.
+/// In one step. A replaced file passes on its POSIX permissions.
 std::error_code rename_replacing(const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// Fails with `file_exists` if anything has the name `to`, however recently it came.

@@ -29,4 +29,5 @@ unbraid_library(import
     unbraid::mdx23c
     unbraid::roformer
     unbraid::scnet
-    CURL::libcurl Eigen3::Eigen OpenSSL::Crypto PkgConfig::libzip)
+    unbraid::os_network
+    CURL::libcurl Eigen3::Eigen PkgConfig::libzip)

@@ -7,6 +7,7 @@
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
 #include "dsp/base/version.h"
+#include "dsp/os/network.h"
 #include "dsp/os/user_folders.h"
 
 namespace unbraid {
@@ -53,7 +54,10 @@ Transfer::Transfer(CURLM* multi, const std::string& url, DownloadTarget& target)
   if (const auto bundle = environment(certificates_variable())) {
     set(CURLOPT_CAINFO, bundle->c_str());
     set(CURLOPT_PROXY_CAINFO, bundle->c_str());
+  } else if (const auto system = certificate_file()) {
+    set(CURLOPT_CAINFO, system->string().c_str());
   }
+  if (const auto proxy = system_proxy(url)) set(CURLOPT_PROXY, proxy->c_str());
   if (offset_ > 0) set(CURLOPT_RANGE, concat(offset_, '-').c_str());
   set(CURLOPT_PRIVATE, this);
   set(CURLOPT_WRITEDATA, this);

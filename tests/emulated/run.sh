@@ -22,7 +22,7 @@ fi
 libraries=$out/usr/lib/aarch64-linux-gnu
 objects=()
 for source in model/kernels/*.cpp tests/model/kernels/*.cpp tests/support/signals.cpp \
-  dsp/base/{error,text,thread_pool}.cpp dsp/os/pages.cpp dsp/signal/{audio_buffer,fft}.cpp; do
+  dsp/base/{error,text,thread_pool}.cpp dsp/os/posix/pages.cpp dsp/signal/{audio_buffer,fft}.cpp; do
   objects+=("$out/$(basename "$source").o")
   level=-O2
   [[ $source != *_test.cpp ]] || level=-O0

@@ -10,9 +10,10 @@ compile=(clang++-19 -std=c++20 -O1 -g1 -I. -isystem /usr/include/eigen3
   "-fsanitize=fuzzer,address,undefined" -fno-sanitize-recover=all)
 objects=()
 for source in tests/fuzz/parsers_fuzzer.cpp app/engine/export/name_template.cpp dsp/base/{error,text}.cpp \
-  dsp/os/{file,user_folders}.cpp model/import/{checkpoint,demucs_metadata,mil,msst,pickle,yaml,zip_archive}.cpp \
+  dsp/os/{,posix/}{file,user_folders}.cpp dsp/os/posix/names.cpp \
+  model/import/{checkpoint,demucs_metadata,mil,msst,pickle,yaml,zip_archive}.cpp \
   model/weights/{json,named_tensors,safetensors}.cpp; do
-  objects+=("$out/$(basename "$source").o")
+  objects+=("$out/${source//\//_}.o")
   ccache "${compile[@]}" -c "$source" -o "${objects[-1]}"
 done
 "${compile[@]}" "${objects[@]}" -lyaml-cpp -lzip -o "$out/fuzzer"

@@ -5,9 +5,7 @@ unbraid_library(test_support
     signals.cpp
     sung_voices.cpp
   PUBLIC unbraid::signal GTest::gtest GTest::gmock)
-set_source_files_properties(files.cpp PROPERTIES COMPILE_DEFINITIONS
-  "UNBRAID_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";UNBRAID_PROGRAM_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
-set_property(SOURCE files.cpp APPEND PROPERTY COMPILE_DEFINITIONS UNBRAID_PROGRAM_SUFFIX="${CMAKE_EXECUTABLE_SUFFIX}")
+unbraid_test_paths(files.cpp)
 
 unbraid_library(realtime_guard SOURCES realtime_guard.cpp PRIVATE ${CMAKE_DL_LIBS})
 if(UNBRAID_SANITIZE)

@@ -5,6 +5,9 @@
 #include "dsp/os/atomic_file.h"
 #include "dsp/os/console.h"
 #include "dsp/os/user_folders.h"
+#ifdef _WIN32
+#include "dsp/os/windows/win32.h"
+#endif
 
 namespace {
 
@@ -27,6 +30,16 @@ int obey(const std::string& command, const std::vector<std::string>& words) {
     file.draft().write(0, "half a file");
     say(file.draft().path().string());
     std::this_thread::sleep_for(std::chrono::minutes(10));
+#ifdef _WIN32
+  } else if (command == "interrupt") {  // it has a console to itself
+    const std::stop_token stop = stop_on_interrupt();
+    SetConsoleCtrlHandler(nullptr, FALSE);  // a test runner may have passed on its deafness
+    GenerateConsoleCtrlEvent(CTRL_C_EVENT, 0);
+    for (int wait = 0; wait < 3000 && !stop.stop_requested(); ++wait) Sleep(10);
+    say("stopping");
+    die_if_interrupted();
+    say("still running");
+#endif
   } else {
     return 3;
   }

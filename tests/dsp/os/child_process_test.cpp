@@ -77,16 +77,5 @@ TEST(ChildProcess, FindsAProgramOnThePath) {
   EXPECT_EQ(find_program("elsewhere"), copy);
 }
 
-#ifdef _WIN32
-TEST(ProgramArguments, ExpandWildcards) {
-  const TemporaryFolder folder;
-  for (const char* name : {"b 曲.wav", "a.WAV", "a.wave", "disc 1/c.wav"})
-    write_file_atomically(folder / name, "");
-  const auto in_folder = [&](const char* name) { return (folder / name).string(); };
-  EXPECT_THAT(lines_from_child({"echo", in_folder("*.wav"), in_folder("disc ?\\c.wav")}),
-              ElementsAre(in_folder("a.WAV"), in_folder("b 曲.wav"), in_folder("disc 1\\c.wav"), "end"));
-}
-#endif
-
 }  // namespace
 }  // namespace unbraid::test

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+// What a download must know of the system. In unbraid::os_network, which the plugin does not link.
+
+namespace unbraid {
+
+/// The proxy that the system's settings give for `url`, as "host:port". None if there is none, or if it is
+/// left to the variables such as https_proxy, which libcurl reads itself.
+std::optional<std::string> system_proxy(const std::string& url);
+
+/// The file of the certificates that this Linux trusts. A libcurl that was built on another looks elsewhere.
+std::optional<std::filesystem::path> certificate_file();
+
+}  // namespace unbraid

@@ -1,0 +1,93 @@
+# The command line's libraries, built for Windows. Each is static, and has only the parts that we use.
+
+build_libogg() { cmake_library -DINSTALL_DOCS=OFF; }
+
+build_libvorbis() { cmake_library; }
+
+build_opus() { autotools_library --disable-doc --disable-extra-programs --disable-stack-protector --disable-hardening; }
+
+build_lame() { autotools_library --disable-frontend --disable-decoder --disable-gtktest; }
+
+build_flac() {
+  cmake_library -DBUILD_{CXXLIBS,PROGRAMS,EXAMPLES,DOCS}=OFF -DINSTALL_MANPAGES=OFF \
+    -DWITH_{STACK_PROTECTOR,FORTIFY_SOURCE}=OFF
+}
+
+build_libsndfile() {
+  optimise=-O1 cmake_library -DBUILD_{PROGRAMS,EXAMPLES}=OFF -DENABLE_{CPACK,MPEG}=OFF -DINSTALL_MANPAGES=OFF
+}
+
+build_ffmpeg() {
+  local options
+  mapfile -t options < <(ffmpeg_options)
+  configure_once "$src/configure" "${options[@]}" --prefix="$prefix" --target-os=mingw32 --arch=x86_64 \
+    --cross-prefix="$triple-" --cc="$prefix/tools/cc" --pkg-config="$prefix/tools/pkg-config" \
+    --extra-cflags="-w -I$prefix/include" --extra-ldflags="-L$prefix/lib" --extra-libs=-lssp \
+    --disable-inline-asm
+  make -j"$jobs" install-libs install-headers
+}
+
+build_fftw3() {
+  cmake_library -DENABLE_{FLOAT,SSE2}=ON -DBUILD_TESTS=OFF -DDISABLE_FORTRAN=ON -DCMAKE_C_FLAGS=-DWITH_OUR_MALLOC
+}
+
+build_highway() { cmake_library -DHWY_ENABLE_{CONTRIB,EXAMPLES,TESTS}=OFF; }
+
+build_libsoxr() {
+  cmake_library -DBUILD_TESTS=OFF -DWITH_{OPENMP,LSR_BINDINGS}=OFF
+  write_pkgconfig soxr -lsoxr
+}
+
+# Its one-file build, which has its own FFT and resampler.
+build_rubberband() {
+  "$prefix/tools/c++" -O2 -w -DNDEBUG -c "$src/single/RubberBandSingle.cpp"
+  llvm-ar-19 rcs "$prefix/lib/librubberband.a" RubberBandSingle.o
+  cp -r "$src/rubberband" "$prefix/include/"
+  write_pkgconfig rubberband -lrubberband
+}
+
+build_taglib() {
+  export CPLUS_INCLUDE_PATH=/usr/include/utf8cpp
+  optimise=-O1 cmake_library -DBUILD_BINDINGS=OFF
+  write_pkgconfig taglib '-ltag -lz' '-DTAGLIB_STATIC -I${prefix}/include/taglib'
+}
+
+build_yaml_cpp() { optimise=-O1 cmake_library -DYAML_CPP_BUILD_{CONTRIB,TESTS,TOOLS}=OFF -DCMAKE_UNITY_BUILD=ON; }
+
+build_libzip() {
+  optimise=-O1 cmake_library -DBUILD_{TOOLS,REGRESS,EXAMPLES,DOC}=OFF \
+    -DENABLE_{BZIP2,LZMA,COMMONCRYPTO,GNUTLS,MBEDTLS,OPENSSL,WINDOWS_CRYPTO}=OFF
+  write_pkgconfig libzip '-lzip -lz' -DZIP_STATIC
+}
+
+# Schannel is Windows's own TLS, which trusts the system's certificates.
+build_curl() {
+  optimise=-O1 cmake_library -DHTTP_ONLY=ON -DCURL_USE_SCHANNEL=ON -DENABLE_UNICODE=ON -DBUILD_CURL_EXE=OFF \
+    -DCURL_USE_{LIBSSH2,LIBPSL}=OFF -DCURL_ZLIB=OFF -DPICKY_COMPILER=OFF
+}
+
+build_utf8proc() {
+  cmake_library
+  write_pkgconfig libutf8proc -lutf8proc -DUTF8PROC_STATIC
+}
+
+# JUCE's pictures need these two.
+build_libpng16() { optimise=-O1 cmake_library -DPNG_{SHARED,EXECUTABLES,TESTS}=OFF -DPNG_HARDWARE_OPTIMIZATIONS=OFF; }
+
+build_libjpeg_turbo() { optimise=-O1 cmake_library -DENABLE_SHARED=OFF -DWITH_{SIMD,TURBOJPEG}=OFF; }
+
+# Libraries that are all headers serve any system, so these are Debian's own.
+link_header_libraries() {
+  ln -sfn /usr/include/{CLI,eigen3,nlohmann} "$prefix/include/"
+  mkdir -p "$prefix/share"
+  (cd /usr/share && cp -ru --parents cmake/{CLI11,nlohmann_json} eigen3/cmake "$prefix/share/")
+}
+
+# write_pkgconfig NAME LIBRARIES [FLAGS], for a library that describes its static build wrongly or not at all.
+write_pkgconfig() {
+  printf '%s\n' "prefix=$prefix" "Name: $1" "Description: $1" "Version: 0" "Libs: -L\${prefix}/lib $2" \
+    "Cflags: -I\${prefix}/include ${3:-}" >"$prefix/lib/pkgconfig/$1.pc"
+}
+
+windows_libraries=(libogg libvorbis opus lame flac libsndfile ffmpeg fftw3 highway libsoxr rubberband taglib yaml-cpp
+  libzip curl utf8proc libpng1.6 libjpeg-turbo)

@@ -1,0 +1,57 @@
+# The cross-compiler for Windows. Scripts source this after libraries/build.sh.
+
+platform=windows
+prefix=$dev_cache/windows/prefix
+triple=x86_64-w64-mingw32
+toolchain_file=$PWD/cmake/toolchains/windows.cmake
+export UNBRAID_WINDOWS_PREFIX=$prefix
+
+# write_tool NAME COMMAND. An unchanged tool keeps its time, by which ccache knows a compiler.
+write_tool() {
+  local text=$'#!/bin/sh\n'"$2" tool=$prefix/tools/$1
+  [ "$(cat "$tool" 2>/dev/null)" = "$text" ] || echo "$text" >"$tool"
+  chmod +x "$tool"
+}
+
+# mend_path_header GCC_FOLDER. Version 12.2 of libstdc++ gives a path's text as UTF-8, but makes a path from text as
+# if that were Latin-1. This copy of its header tries UTF-8 first. The test File.NamesAreUtf8 holds it to that.
+mend_path_header() {
+  local header=$prefix/mended/bits/fs_path.h
+  mkdir -p "${header%/*}"
+  sed '/struct _UCvt : std::codecvt<wchar_t, char, std::mbstate_t>/i \
+    std::codecvt_utf8_utf16<wchar_t> __utf8; if (__str_codecvt_in_all(__f, __l, __wstr, __utf8)) return __wstr;' \
+    "$1/include/c++/bits/fs_path.h" >"$header.$$"
+  if cmp -s "$header.$$" "$header"; then rm "$header.$$"; else mv "$header.$$" "$header"; fi
+}
+
+prepare_toolchain() {
+  local gcc clang
+  gcc=$(dirname "$("$triple-g++-posix" -print-libgcc-file-name)")
+  # MinGW's libstdc++ emulates thread-local storage, so code that shares its variables must too.
+  clang="--target=$triple -femulated-tls -Qunused-arguments -fuse-ld=lld -static -L$gcc"
+  mkdir -p "$prefix"/{tools,include,lib/pkgconfig}
+  mend_path_header "$gcc"
+  write_tool cc "exec clang-19 $clang \"\$@\""
+  write_tool c++ "exec clang++-19 $clang -pthread -nostdinc++ -isystem $prefix/mended -isystem $gcc/include/c++ \
+-isystem $gcc/include/c++/$triple -isystem $gcc/include/c++/backward \"\$@\""
+  write_tool pkg-config "PKG_CONFIG_LIBDIR='$prefix/lib/pkgconfig' exec pkg-config --static \"\$@\""
+  # Only zlib's static library is to be found, and not the DLL beside it.
+  ln -sf "/usr/$triple/lib/libz.a" "$prefix/lib/"
+  ln -sf "/usr/$triple/include"/{zlib,zconf}.h /usr/include/xxhash.h "$prefix/include/"
+}
+
+# cmake_library OPTION... builds and installs $src as a static library.
+cmake_library() {
+  cmake -S "$src" -B . -G Ninja --toolchain "$toolchain_file" -DCMAKE_INSTALL_PREFIX="$prefix" \
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_{C,CXX}_FLAGS_RELEASE="${optimise:--O2} -DNDEBUG -w" \
+    -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF "$@"
+  cmake --build . --parallel "$jobs"
+  cmake --install .
+}
+
+# autotools_library OPTION... does the same with a configure script.
+autotools_library() {
+  configure_once "$src/configure" --host="$triple" --prefix="$prefix" --disable-shared --disable-maintainer-mode \
+    --disable-dependency-tracking CC="$prefix/tools/cc" CFLAGS="-O2 -w" "$@"
+  make -j"$jobs" install
+}
