@@ -1,6 +1,7 @@
 #include "app/desktop/window/main_window.h"
 
 #include <QApplication>
+#include <QDir>
 #include <QDropEvent>
 #include <QFontDatabase>
 #include <QLibraryInfo>
@@ -30,6 +31,10 @@ void prepare_application(const Preferences& preferences) {
   QApplication::setDesktopFileName("org.unbraid.Unbraid");
   QApplication::setWindowIcon(QIcon(":/icons/unbraid.svg"));
   QApplication::setStyle(make_style());
+  // The portable packages carry the typeface.
+  const QDir fonts(QApplication::applicationDirPath() + "/../share/unbraid/fonts");
+  for (const QString& name : fonts.entryList(QDir::Files))
+    QFontDatabase::addApplicationFont(fonts.filePath(name));
   QFont font = QFontDatabase::hasFamily("Inter") ? QFont("Inter") : QApplication::font();
   font.setPixelSize(13);
   QApplication::setFont(font);
