@@ -1,7 +1,5 @@
 #include <gtest/gtest.h>
 
-#include <random>
-
 #include "model/htdemucs/config.h"
 #include "model/import/htdemucs_import.h"
 #include "model/import/import_model.h"
@@ -99,15 +97,14 @@ TEST(DemucsAndMdx, InstalledConfigsKeepTheirFields) {
 
 TEST(DemucsAndMdx, ADamagedConfigIsRefusedOrRunsToFiniteStems) {
   const auto values = nlohmann::json::parse(
-      R"([-1, 0, 1, 2, 3, 5, 64, 333, 1024, 0.5, 1e18, 9223372036854775807, true, null, "x", [], [1, 4], {}])");
-  std::mt19937 random(1);
+      R"([-1, 0, 1, 2, 3, 5, 8, 16, 64, 333, 1024, 0.5, 1e18, 9223372036854775807, true, null, "x", [], [1, 4], {}])");
   for (const auto& [folder, name] : {std::pair{"htdemucs", "model.th"}, {"mdx23c", "model.ckpt"}}) {
     ModelFile file = import_file(test::fixture("networks") / folder / name, {}, nullptr).file;
     const nlohmann::json sound = nlohmann::json::parse(file.config);
     int ran = 0;
-    for (int trial = 0; trial < 250; ++trial) {
+    for (std::size_t trial = 0; trial < sound.size() * values.size(); ++trial) {  // each value in each field
       nlohmann::json damaged = sound;
-      *std::next(damaged.begin(), random() % damaged.size()) = values[random() % values.size()];
+      *std::next(damaged.begin(), trial / values.size()) = values[trial % values.size()];
       file.config = damaged.dump();
       std::shared_ptr<const Network> network;
       try {
