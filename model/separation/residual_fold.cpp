@@ -33,6 +33,14 @@ float limiting_gain(double energy, ConstAudioView mix) {
   return energy > allowed ? static_cast<float>(std::sqrt(allowed / energy)) : 1;
 }
 
+bool leaks_into_silence(ConstAudioView mix, ConstAudioView stems, int channel) {
+  if (peak(mix.channel_range(channel, 1)) > 0) return false;
+  for (int own = channel; own < stems.channels(); own += mix.channels()) {
+    if (peak(stems.channel_range(own, 1)) > 0) return true;
+  }
+  return false;
+}
+
 struct BlockLevels {
   std::array<double, kMaxStems> energies{};
   double total = 0;
@@ -47,7 +55,7 @@ struct BlockLevels {
     const ConstAudioView heard = mix.frame_range(block * kFoldBlock, kFoldBlock);
     gains.fill(limiting_gain(total, heard));
     for (int channel = 0; channel < mix.channels(); ++channel) {
-      if (peak(heard.channel_range(channel, 1)) == 0) gains[channel] = 0;
+      if (leaks_into_silence(heard, part, channel)) gains[channel] = 0;
     }
   }
 };

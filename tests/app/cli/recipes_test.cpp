@@ -129,10 +129,13 @@ TEST_P(OtherStems, GoByRole) {
   succeed("-n m --format stem --bitrate 320 a.wav");
   const std::vector<Words> streams{{stems[0]}, {stems[1]}, others, {stems[3]}};
   for (int stream = 0; stream < 4; ++stream) {
-    EXPECT_GT(agreement_db(sum_of("separated/m/a", streams[stream]),
-                           read_audio(folder / "separated/m/a.stem.mp4", 1 + stream)),
-              12)
-        << stream;
+    // AAC blurs such noisy stems, so each stream is held against every other stem that it could be.
+    const AudioBuffer heard = read_audio(folder / "separated/m/a.stem.mp4", 1 + stream);
+    const double right = agreement_db(sum_of("separated/m/a", streams[stream]), heard);
+    for (const std::string& stem : stems) {
+      if (streams[stream] == Words{stem}) continue;
+      EXPECT_GT(right, agreement_db(sum_of("separated/m/a", {stem}), heard) + 4) << stream << ' ' << stem;
+    }
   }
 
   write_audio(folder / "duet.wav", sung_turns("b"));

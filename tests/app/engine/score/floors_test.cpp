@@ -35,7 +35,7 @@ TEST(Floors, TheBuiltInModelScoresOnEveryStem) {
   for (const char* song : {"Reggae", "Rock", "Rockabilly"})
     scores.push_back(score_song(songs / song, model, {}, {&pool}));
   // dB, as drums, bass, other and vocals: about half a decibel under the weights' own.
-  constexpr std::array kFloors{99.0, 99.0, 99.0, 99.0};
+  constexpr std::array kFloors{3.2, 9.3, 6.1, 9.1};
   const StemScores medians = median_scores(scores);
   for (std::size_t stem = 0; stem < kFloors.size(); ++stem)
     EXPECT_GT(medians[stem].value().sdr, kFloors[stem]) << model.layout().stems()[stem].id;
@@ -64,7 +64,7 @@ TEST(Floors, TheBuiltInEncoderTellsSingersApart) {
           .push_back(voices::similarity(clips[first].second, clips[second].second));
   }
   ASSERT_GT(same.size(), 30);
-  EXPECT_LT(equal_error_rate(same, other), 0.0);
+  EXPECT_LT(equal_error_rate(same, other), 0.15);  // it is 0.11
 }
 
 }  // namespace
