@@ -15,7 +15,8 @@ Frame whole_frames(double frames, Joining joining) {
 
 /// Rounded down, so that the figure in a message is one that is accepted.
 std::string seconds_of(Frame frames, int rate) {
-  return concat(static_cast<double>(frames * 100 / rate) / 100, " s");
+  const Frame hundredths = frames * 100 / rate;
+  return concat(static_cast<double>(hundredths) / 100, " s");
 }
 
 }  // namespace
