@@ -30,7 +30,7 @@ HeaderBar::HeaderBar(QAction* export_song) : tabs_(new QButtonGroup(this)) {
   progress_->setFixedWidth(96);
   model_ = make_combo(tr("Model"));
   model_->setFocusPolicy(Qt::TabFocus);
-  model_->setFixedWidth(140);
+  model_->setFixedWidth(180);
   connect(model_, &QComboBox::activated, this, [this](int index) {
     if (model_->itemData(index).isValid()) return emit model_chosen(model_->itemData(index).toString());
     model_->setCurrentIndex(model_->findData(model_->property("current")));

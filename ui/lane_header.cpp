@@ -17,6 +17,13 @@ constexpr int kPanSteps = 100;
 constexpr int kIndentStep = 8;
 constexpr int kMostIndents = 3;
 
+/// The part "vocals_drums" is just "drums" under its parent.
+std::string without_parent(const StemLayout& stems, const std::string& id) {
+  const std::string prefix = id.empty() ? "" : stems.at(id).parent + '_';
+  return prefix.size() > 1 && id.size() > prefix.size() && id.starts_with(prefix) ? id.substr(prefix.size())
+                                                                                  : id;
+}
+
 }  // namespace
 
 LaneHeader::LaneHeader(StemLayout stems, std::string stem, QAction* original)
@@ -24,7 +31,8 @@ LaneHeader::LaneHeader(StemLayout stems, std::string stem, QAction* original)
   const QString name = stem_label(stem_);
   setFixedWidth(kLaneHeaderWidth);
   meter_ = new LevelMeter(tr("%1 level").arg(name));
-  QBoxLayout* const top = row({new ElidedLabel(name, "strong"), Stretch{}}, 4);
+  QBoxLayout* const top =
+      row({new ElidedLabel(stem_label(without_parent(stems_, stem_)), "strong"), Stretch{}}, 4);
   QBoxLayout* const rows = column({Stretch{}, top, Stretch{}}, 4);
   if (stem_.empty()) {
     top->addWidget(make_action_button(original, "compact"));

@@ -13,7 +13,7 @@ namespace unbraid {
 class Fader;
 class LevelMeter;
 
-constexpr int kLaneHeaderWidth = 264;
+constexpr int kLaneHeaderWidth = 292;
 
 /// The controls beside a lane: a stem's mixer strip, or for the mix, the switch to the original.
 class LaneHeader final : public QWidget {
