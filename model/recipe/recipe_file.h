@@ -14,7 +14,7 @@ constexpr int kRecipeFormatVersion = 1;
 constexpr std::string_view kRecipeExtension = ".recipe.json";
 
 /// Throws for a newer version, and for a member that it does not know, which may be a misspelt one.
-Recipe parse_recipe(std::string_view json);
+Recipe parse_recipe(std::string_view text);
 std::string to_json(const Recipe& recipe);
 
 /// By its extension, which any JSON file has.

@@ -78,25 +78,25 @@ class Player {
   void render(const std::stop_token& stop);
   void publish(const Packet& packet);
 
+  Ring<Packet> ring_;
   mutable std::mutex mutex_;
   Request request_;                     // the window writes it under the lock
   std::optional<std::string> failure_;  // under the lock
   Doorbell doorbell_;
-  Ring<Packet> ring_;
-
-  // The callback's own.
-  Packet current_{.last = true};
-  Frame current_used_ = kPacketFrames;
-  bool starved_ = false;
 
   // From the callback.
   std::atomic<std::uint64_t> heard_jump_ = 0;
   std::atomic<std::uint64_t> ended_jump_ = 0;
   std::atomic<Frame> heard_position_ = 0;
-  std::atomic<Quality> heard_quality_ = Quality::missing;
-  std::array<std::atomic<float>, kMaxStems + 1> peaks_{};  // the stems, then the master
   std::atomic<Frame> device_block_ = 0;
+  std::array<std::atomic<float>, kMaxStems + 1> peaks_{};  // the stems, then the master
   std::atomic<int> dropouts_ = 0;
+  std::atomic<Quality> heard_quality_ = Quality::missing;
+
+  // The callback's own.
+  bool starved_ = false;
+  Packet current_{.last = true};
+  Frame current_used_ = kPacketFrames;
 
   std::jthread renderer_;
 };
