@@ -27,8 +27,8 @@ FORBIDDEN = {
     "ui": ("model", "app"),
     "app/engine": ("ui",),
     "app/cli": ("ui",),
-    "app/engine/track": ("dsp/io", "dsp/render", "model/import"),
-    "app/plugin": ("dsp/io", "dsp/render", "model/import", "ui", "app/cli", "app/desktop", "app/engine"),
+    "app/engine/track": ("dsp/io", "dsp/render", "model/check", "model/import"),
+    "app/plugin": ("dsp/io", "dsp/render", "model/check", "model/import", "ui", "app/cli", "app/desktop", "app/engine"),
 }
 ALLOWED_ANYWAY: dict[str, tuple[str, ...]] = {"app/plugin": ("app/engine/track",)}
 

@@ -1,10 +1,20 @@
 #!/usr/bin/env bash
-# Usage: packaging/test.sh [--long]
+# Usage: packaging/test.sh [--long | --published]
 # Installs what is missing, builds everything, and runs the tests. Those that need PyPI, or the reference data in
 # ../shared, are skipped by name without them. --long adds benchmarks, fuzzers, sanitizers and emulators.
+# --published runs none of those. It downloads the whole catalogue, about 6 GB, into build/published, and checks each
+# model. UNBRAID_PROGRAM names a program to do that with instead of building one, and UNBRAID_PUBLISHED another folder.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source packaging/common.sh
+
+if [ "$*" = --published ]; then
+  if [ -z "${UNBRAID_PROGRAM:-}" ]; then
+    install_packages cli
+    build "${UNBRAID_PRESET:-release}" build
+  fi
+  exec packaging/published.sh "${UNBRAID_PROGRAM:-build/bin/unbraid}" "${UNBRAID_PUBLISHED:-build/published}"
+fi
 
 if [ $# -gt 0 ] && [ "$*" != --long ]; then
   print_usage packaging/test.sh >&2

@@ -5,6 +5,7 @@ add_executable(unbraid
   format_options.cpp
   json_object.cpp
   main.cpp
+  model_list.cpp
   models_command.cpp
   output.cpp
   score_command.cpp

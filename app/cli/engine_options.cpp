@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "app/cli/model_list.h"
 #include "dsp/base/quantities.h"
 #include "dsp/base/text.h"
 #include "dsp/os/cpu.h"
 #include "dsp/os/file_status.h"
+#include "model/import/demucs_bag.h"
 
 namespace unbraid::cli {
 namespace {
@@ -14,21 +16,46 @@ namespace {
 constexpr int kMaxThreads = 1024;
 
 Error demucs_model_error(std::string_view name) {
-  return usage_error(concat("'", printable(name), "' is a Demucs model, which Unbraid does not run; use -n ",
+  return usage_error(concat("'", printable(name),
+                            "' is a Demucs model that Unbraid does not run; use -n htdemucs, ", "-n ",
                             kDefaultModel, " or -n ", kBuiltinModel, ", or see `unbraid models list`"));
 }
 
-/// As in Demucs, a name may stand for a checkpoint in the folder, with its YAML beside it.
+/// Whether the folder has the name as a model that Unbraid installed there, which carries its config.
+bool is_installed_in(const ModelStore& repo, const std::string& name) {
+  try {
+    if (repo.has_file(name)) repo.look_up(name);
+    return repo.has_file(name);
+  } catch (const Error&) {
+    return false;  // it is a file of the user's
+  }
+}
+
+/// As in Demucs, a name may stand for a checkpoint or a bag in the folder.
 void find_in_repo(const std::filesystem::path& repo, std::string& name, std::filesystem::path& config) {
   if (repo.empty() || name.empty()) return;
   const std::filesystem::path beside = repo / (name + ".yaml");
+  const bool has_bag = is_demucs_bag(beside);
+  const bool has_config = !has_bag && file_id(beside);
+  if (config.empty() && !has_config && is_installed_in(ModelStore(repo), name)) return;
   for (const char* extension : {".safetensors", ".ckpt", ".mlmodelc"}) {
     const std::filesystem::path file = repo / (name + extension);
     if (!file_id(file)) continue;
-    if (config.empty() && file_id(beside)) config = beside;
+    if (config.empty() && has_config) config = beside;
     name = file.string();
     return;
   }
+  if (const auto file = find_by_signature(repo, name)) {
+    name = file->string();
+  } else if (has_bag) {
+    name = beside.string();
+  }
+}
+
+/// A licence that limits what may be done is shown even with --quiet. Nothing waits for an answer, so that no
+/// script can hang.
+void announce_licence(const CatalogueEntry& entry, Output& output) {
+  if (!entry.is_permissive()) output.notice(entry.licence_text());
 }
 
 Split parse_split(const std::string& text) {
@@ -46,6 +73,11 @@ void add_recipe_options(Arguments& arguments, ModelRequest& request) {
                    [&request](auto& value) { request.ensemble.push_back(value); });
   arguments.option("--then", "STEM=MODEL", "Split that stem further; may be repeated",
                    [&request](auto& value) { request.splits.push_back(parse_split(value)); });
+}
+
+void add_threads_option(Arguments& arguments, int& threads) {
+  arguments.option("-j,--jobs,--threads", "N", "Threads (all cores)",
+                   [&threads](auto& value) { threads = parse_integer(value, 0, kMaxThreads); });
 }
 
 void EngineOptions::add_to(Arguments& arguments, const std::string& model_flags) {
@@ -75,8 +107,7 @@ void EngineOptions::add_to(Arguments& arguments, const std::string& model_flags)
     separation.shifts = std::max(parse_integer(value, 0, kMaxShifts), 1);
   });
   arguments.flag("--raw", "The network's own output, which need not sum to the song", separation.raw);
-  arguments.option("-j,--jobs,--threads", "N", "Threads (all cores)",
-                   [this](auto& value) { threads = parse_integer(value, 0, kMaxThreads); });
+  add_threads_option(arguments, threads);
   arguments.option("-d,--device", "cpu", "For scripts written for Demucs", [](auto& value) {
     if (lower_case(value) == "cpu") return;
     throw usage_error(
@@ -100,9 +131,9 @@ ModelRequest EngineOptions::request() const {
   const auto find_part = [&](std::string& name) {
     std::filesystem::path config;  // it is found again, beside the file
     if (!store.has_file(name)) find_in_repo(repo, name, config);
-    refuse_demucs_model(store, name);
+    name = from_demucs_name(store, name);
   };
-  refuse_demucs_model(store, request.name);
+  request.name = from_demucs_name(store, request.name);
   for (std::string& name : request.ensemble) find_part(name);
   for (Split& split : request.splits) find_part(split.model);
   return request;
@@ -115,7 +146,7 @@ std::vector<CatalogueEntry> EngineOptions::pending_downloads() const {
 
 ObtainedModel EngineOptions::obtain(const Invocation& call) const {
   const ModelRequest asked = request();
-  ObtainedModel obtained = obtain_model(ModelStore(repo), asked, fetch_options(call, offline));
+  ObtainedModel obtained = obtain_model(ModelStore(repo), asked, fetch_options(call, offline, threads));
   if (!obtained.notice.empty()) call.output.notice(obtained.notice);
   call.output.detail(concat(
       "Model ", obtained.model.name, " (", join(obtained.model.layout().leaf_ids(), ", "), "), ",
@@ -123,20 +154,21 @@ ObtainedModel EngineOptions::obtain(const Invocation& call) const {
   return obtained;
 }
 
-FetchOptions fetch_options(const Invocation& call, bool offline) {
+FetchOptions fetch_options(const Invocation& call, bool offline, int threads) {
   struct Download {
     std::string model;
+    std::string terms;                   // a licence that has not been shown
     std::optional<Stopwatch> stopwatch;  // from its first bytes
     std::int64_t first_bytes = 0;        // not 0 if it resumes
   };
   const auto current = std::make_shared<Download>();
   const auto on_progress = [&output = call.output, current](std::int64_t bytes, std::int64_t total) {
-    auto& [model, stopwatch, first_bytes] = *current;
+    auto& [model, terms, stopwatch, first_bytes] = *current;
     if (bytes <= 0 || total <= 0) return;
     if (!stopwatch) {
       stopwatch.emplace();
       first_bytes = bytes;
-      output.status(concat("Downloading ", model, " (", size_text(total), ")"));
+      output.status(concat("Downloading ", model, " (", size_text(total), terms, ")"));
     }
     if (!output.is_progress_due() && bytes < total) return;
     output.event(json_event("download").text("model", model).integer("bytes", bytes).integer("total", total));
@@ -145,26 +177,33 @@ FetchOptions fetch_options(const Invocation& call, bool offline) {
     output.progress(model, static_cast<double>(bytes) / static_cast<double>(total),
                     seconds_left(stopwatch->seconds(), since_start));
   };
-  return {.offline = offline,
-          .on_progress = on_progress,
-          .stop = call.stop,
-          .on_start = [current](const CatalogueEntry& entry) { *current = {.model = entry.name}; }};
+  const auto on_start = [&output = call.output, current](const CatalogueEntry& entry) {
+    *current = {.model = entry.name, .terms = entry.is_permissive() ? "; " + entry.licence : ""};
+    announce_licence(entry, output);
+  };
+  // A failure is told by whoever goes on to use the model.
+  const auto on_checked = [&output = call.output](const CheckResult& result) {
+    output.event(check_event(result));
+    if (result.verdict != Verdict::failed) output.status(describe(result));
+  };
+  return {
+      .offline = offline,
+      .on_progress = on_progress,
+      .stop = call.stop,
+      .on_start = on_start,
+      .on_check = [&output = call.output](const std::string& model) { output.status("Checking " + model); },
+      .on_checked = on_checked,
+      .threads = threads};
 }
 
-void refuse_demucs_model(const ModelStore& store, const std::string& name) {
-  constexpr std::array<std::string_view, 12> kDemucsModels{"demucs",
-                                                           "hdemucs_mmi",
-                                                           "htdemucs",
-                                                           "htdemucs_6s",
-                                                           "htdemucs_ft",
-                                                           "mdx",
-                                                           "mdx_extra",
-                                                           "mdx_extra_q",
-                                                           "mdx_q",
-                                                           "repro_mdx_a",
-                                                           "repro_mdx_a_hybrid_only",
-                                                           "repro_mdx_a_time_only"};
-  if (std::ranges::count(kDemucsModels, name) > 0 && !store.knows(name)) throw demucs_model_error(name);
+std::string from_demucs_name(const ModelStore& store, const std::string& name) {
+  constexpr auto kDemucsModels =
+      std::to_array<std::string_view>({"demucs", "hdemucs_mmi", "mdx", "mdx_extra", "mdx_extra_q", "mdx_q",
+                                       "repro_mdx_a", "repro_mdx_a_hybrid_only", "repro_mdx_a_time_only"});
+  if (store.knows(name)) return name;
+  if (std::ranges::count(kDemucsModels, name) > 0) throw demucs_model_error(name);
+  const CatalogueEntry* const entry = store.catalogue().find_by_signature(name);
+  return entry != nullptr ? entry->name : name;
 }
 
 }  // namespace unbraid::cli

@@ -30,10 +30,14 @@ struct EngineOptions {
 /// --ensemble and --then.
 void add_recipe_options(Arguments& arguments, ModelRequest& request);
 
-/// Shows a download's progress. `call` must outlive the result.
-FetchOptions fetch_options(const Invocation& call, bool offline);
+/// -j, into `threads`.
+void add_threads_option(Arguments& arguments, int& threads);
 
-/// Throws, naming what to use instead, if `name` is a model of Demucs's and not one of the store's.
-void refuse_demucs_model(const ModelStore& store, const std::string& name);
+/// Shows a download's licence, its progress and its check. `call` must outlive the result.
+FetchOptions fetch_options(const Invocation& call, bool offline, int threads = 0);
+
+/// The store's name for what Demucs calls `name`; most are the same. Throws, naming what to use instead, for
+/// one of Demucs's older models.
+std::string from_demucs_name(const ModelStore& store, const std::string& name);
 
 }  // namespace unbraid::cli

@@ -18,6 +18,10 @@ JsonObject& JsonObject::text(std::string_view key, std::string_view value) {
   return add(key, in_ascii(value));
 }
 
+JsonObject& JsonObject::texts(std::string_view key, const std::vector<std::string>& values) {
+  return add(key, in_ascii(values));
+}
+
 JsonObject& JsonObject::integer(std::string_view key, std::int64_t value) {
   return add(key, concat(value));
 }

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace unbraid::cli {
 
@@ -13,6 +14,7 @@ namespace unbraid::cli {
 class JsonObject {
  public:
   JsonObject& text(std::string_view key, std::string_view value);
+  JsonObject& texts(std::string_view key, const std::vector<std::string>& values);
   JsonObject& boolean(std::string_view key, bool value) { return add(key, value ? "true" : "false"); }
   JsonObject& integer(std::string_view key, std::int64_t value);
   JsonObject& number(std::string_view key, double value, int decimals);

@@ -13,6 +13,7 @@ unbraid_library(io
     lossless_writer.cpp
     lossy_writer.cpp
     lrc.cpp
+    md5.cpp
     ni_stems.cpp
     picture_copier.cpp
     quantise.cpp

@@ -1,6 +1,10 @@
 unbraid_library(import
   SOURCES
+    add_model.cpp
+    checking.cpp
     checkpoint.cpp
+    config_search.cpp
+    demucs_bag.cpp
     demucs_metadata.cpp
     download.cpp
     htdemucs_import.cpp
@@ -10,6 +14,7 @@ unbraid_library(import
     mil.cpp
     msst.cpp
     obtain.cpp
+    other_programs.cpp
     pickle.cpp
     request_plan.cpp
     roformer_import.cpp
@@ -25,6 +30,8 @@ unbraid_library(import
   PUBLIC unbraid::store yaml-cpp
   PRIVATE
     unbraid::htdemucs
+    unbraid::check
+    unbraid::io
     unbraid::masknet
     unbraid::mdx23c
     unbraid::roformer

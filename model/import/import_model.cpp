@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
+#include "model/import/config_search.h"
+#include "model/import/demucs_bag.h"
 #include "model/import/importers.h"
 #include "model/import/sha256.h"
 #include "model/import/style_weights.h"
 #include "model/import/weight_file.h"
-#include "model/separation/residual_fold.h"
 #include "model/store/families.h"
 #include "model/weights/json.h"
 
@@ -17,7 +18,7 @@ namespace fs = std::filesystem;
 
 std::string name_from(const fs::path& path) {
   const fs::path whole = fs::absolute(path).lexically_normal();
-  const std::string name = (whole.has_filename() ? whole : whole.parent_path()).stem().string();
+  const std::string name = signature_of(whole.has_filename() ? whole : whole.parent_path());
   return is_plain_name(name) ? name : "model";
 }
 
@@ -59,7 +60,7 @@ std::vector<std::string> configure(ModelFile& file, const fs::path& path, const 
   const Importer& importer = *naming_file(path, [&] { return &importer_for(file.tensors); });
   std::vector<std::string> notices;
   if (yaml.empty() && !metadata.contains("klass")) {
-    yaml = config_beside(path).value_or(fs::path());
+    yaml = find_config(path).value_or(fs::path());
     if (!yaml.empty()) notices.push_back(concat("takes its config from ", printable(yaml.string())));
   }
   ImportedConfig config = read_config(importer, path, file.tensors, metadata, yaml);
@@ -69,13 +70,28 @@ std::vector<std::string> configure(ModelFile& file, const fs::path& path, const 
   return notices;
 }
 
+/// A file of Demucs's says how it runs, which is surer than the catalogue's record of that.
+std::string config_of_published(const CatalogueEntry& entry, const fs::path& path,
+                                const NamedTensors& tensors, const SafetensorsMetadata& metadata) {
+  if (!metadata.contains("klass")) return entry.config;
+  try {
+    const std::string own = read_config(importer_for(tensors), path, tensors, metadata, {}).json;
+    const Family& family = family_of(entry.architecture);
+    return family.describe(own).stems == family.describe(entry.config).stems ? own : entry.config;
+  } catch (const Error&) {
+    return entry.config;  // it has a keyword that this version does not know; the check will judge
+  }
+}
+
 }  // namespace
 
 const CatalogueEntry* published_as(const fs::path& path, const Catalogue& catalogue) {
   std::error_code ignored;
   const auto bytes = static_cast<std::int64_t>(fs::file_size(path, ignored));
-  if (std::ranges::find(catalogue.entries, bytes, &CatalogueEntry::bytes) == catalogue.entries.end())
-    return nullptr;
+  const auto has_its_size = [&](const CatalogueEntry& entry) {
+    return std::ranges::count(entry.files(), bytes, &PublishedFile::bytes) > 0;
+  };
+  if (std::ranges::none_of(catalogue.entries, has_its_size)) return nullptr;
   return catalogue.find_by_hash(sha256_of(File::open_to_read(path)));
 }
 
@@ -96,7 +112,7 @@ ImportedFile import_file(const fs::path& path, const fs::path& config, const Cat
   std::vector<std::string> notices;
   if (published != nullptr && config.empty()) {
     file.architecture = published->architecture;
-    file.config = published->config;
+    file.config = config_of_published(*published, path, file.tensors, metadata);
   } else if (file.architecture.empty() || !config.empty()) {
     notices = configure(file, path, metadata, config);
   }
@@ -125,7 +141,8 @@ void check_buildable(const ModelFile& file) {
 ImportedModel import_model(const fs::path& path, const fs::path& config, const Catalogue& catalogue,
                            Precision precision) {
   ImportedFile imported = import_file(path, config, published_as(path, catalogue));
-  LoadedNetwork model = naming_file(path, [&] { return build_model(imported.name, imported.file, precision); });
+  LoadedNetwork model =
+      naming_file(path, [&] { return build_model(imported.name, imported.file, precision); });
   return {std::move(imported.file), std::move(model), std::move(imported.notice)};
 }
 

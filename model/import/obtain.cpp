@@ -1,12 +1,14 @@
 #include "model/import/obtain.h"
 
+#include <algorithm>
+
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
 #include "dsp/os/user_folders.h"
+#include "model/import/checking.h"
 #include "model/import/download.h"
 #include "model/import/import_model.h"
 #include "model/import/request_plan.h"
-#include "model/recipe/recipe_file.h"
 
 namespace unbraid {
 namespace {
@@ -27,6 +29,33 @@ File claim_download(const ModelStore& store, std::string_view name, const std::s
   }
 }
 
+/// Fills `file` with the model's first form. Failing that, returns another file with another of its forms.
+std::optional<File> download_any_form(const CatalogueEntry& entry, File& file,
+                                      std::chrono::milliseconds patience, const FetchOptions& options) {
+  std::vector<std::string> failures;
+  for (const PublishedFile& form : entry.files()) {
+    std::optional<File> other;
+    if (!failures.empty()) other = File::open_to_write(concat(file.path().string(), failures.size() + 1));
+    try {
+      download({.name = entry.name, .bytes = form.bytes, .sha256 = form.sha256, .urls = form.urls},
+               other ? *other : file, patience, options);
+      return other;
+    } catch (const Error& error) {
+      std::error_code ignored;
+      if (other && other->size() == 0) std::filesystem::remove(other->path(), ignored);
+      if (error.kind() != Error::Kind::failed) throw;
+      failures.emplace_back(error.what());
+    }
+  }
+  throw Error(join(failures, ", and in another form, "));
+}
+
+void install_download(const ModelStore& store, const CatalogueEntry& entry, const std::filesystem::path& path,
+                      const FetchOptions& options) {
+  if (entry.is_encoder()) return store.install(entry.name, import_encoder(path).file, Provenance::downloaded);
+  install_checked(store, entry.name, import_file(path, {}, &entry).file, Provenance::downloaded, options);
+}
+
 void fetch_within(std::chrono::milliseconds patience, const ModelStore& store, std::string_view name,
                   const FetchOptions& options) {
   if (store.is_installed(name)) return;
@@ -39,16 +68,15 @@ void fetch_within(std::chrono::milliseconds patience, const ModelStore& store, s
   try {
     if (!store.is_installed(name)) {
       if (options.on_start) options.on_start(*entry);
-      download(*entry, file, patience, options);
-      store.install(name,
-                    entry->is_encoder() ? import_encoder(file.path()).file
-                                        : import_model(file.path(), {}, {{*entry}}).file,
-                    Provenance::downloaded);
+      const std::optional<File> other = download_any_form(*entry, file, patience, options);
+      install_download(store, *entry, other ? other->path() : file.path(), options);
     }
   } catch (const Error&) {
     if (file.size() == 0) std::filesystem::remove(file.path(), ignored);
     throw;
   }
+  for (std::size_t form = 2; form <= entry->files().size(); ++form)
+    std::filesystem::remove(concat(file.path().string(), form), ignored);
   std::filesystem::remove(file.path(), ignored);
 }
 
@@ -67,7 +95,12 @@ ObtainedModel obtain_named(const ModelStore& store, const ModelRequest& request,
   const RequestPlan plan(store, request);
   for (const std::string& name : plan.stored_networks())
     fetch_within(kPatienceWhenAsked, store, name, options);
-  return {plan.load(), join(plan.notices(), "; ")};
+  std::vector<std::string> notices = plan.notices();
+  for (const std::string& name : plan.stored_models()) {
+    std::string warning = store.warning_for(name);
+    if (!warning.empty() && std::ranges::count(notices, warning) == 0) notices.push_back(std::move(warning));
+  }
+  return {plan.load(), join(notices, "; ")};
 }
 
 /// Nothing if the default network can be used; otherwise why not, and how to mend that.
@@ -97,21 +130,6 @@ ObtainedModel obtain_default(const ModelStore& store, const ModelRequest& reques
   return {obtain_named(store, fallback, options).model, *problem, true};
 }
 
-AddedModel add_recipe(const ModelStore& store, const std::filesystem::path& file, std::string_view name) {
-  const Recipe recipe = read_recipe(file);
-  const std::string own = name.empty() ? recipe_name(file) : std::string(name);
-  if (name.empty() && store.has_file(own) && is_recipe_file(store.path_of(own)) &&
-      read_recipe(store.path_of(own)) != recipe) {
-    throw file_error(file, concat("another recipe is saved as ", own, "; give this one a name"));
-  }
-  try {
-    store.save(own, recipe);
-  } catch (const Error& error) {
-    throw file_error(file, error.what(), error.kind());
-  }
-  return {own};
-}
-
 }  // namespace
 
 bool is_offline(const FetchOptions& options) {
@@ -124,32 +142,6 @@ void fetch_model(const ModelStore& store, std::string_view name, const FetchOpti
     return fetch_within(kPatienceWhenAsked, store, name, options);
   for (const PlannedNetwork& network : store.plan(name).networks)
     fetch_within(kPatienceWhenAsked, store, network.name, options);
-}
-
-AddedModel add_model(const ModelStore& store, const std::filesystem::path& file,
-                     const std::filesystem::path& config, std::string_view name) {
-  if (is_recipe_file(file)) return add_recipe(store, file, name);
-  const CatalogueEntry* const entry =
-      name.empty() ? published_as(file, store.catalogue()) : store.catalogue().find(name);
-  if (entry != nullptr && entry->is_encoder()) {
-    store.install(entry->name, import_encoder(file).file);
-    return {entry->name};
-  }
-  const ImportedModel imported = import_model(file, config, store.catalogue());
-  AddedModel added{name.empty() ? imported.model.name : std::string(name), imported.notice};
-  // Checkpoints often share a name such as "model". Only a name that the user gave may replace another model.
-  const bool published = entry != nullptr && entry->name == added.name;
-  const auto is_there_already = [&] {
-    return store.has_file(added.name) && !is_recipe_file(store.path_of(added.name)) &&
-           open_model_file(store.path_of(added.name)).hash() == imported.file.hash();
-  };
-  if (name.empty() && !published && store.knows(added.name) && !is_there_already()) {
-    const std::string_view holder =
-        store.is_installed(added.name) ? "another model is installed as " : "it is not the published ";
-    throw file_error(file, concat(holder, added.name, "; give this one a name"));
-  }
-  store.install(added.name, imported.file);
-  return added;
 }
 
 ObtainedModel obtain_model(const ModelStore& store, const ModelRequest& request,

@@ -20,24 +20,32 @@ struct FetchOptions {
   std::stop_token stop;
   /// Called on that thread before each network is fetched.
   std::function<void(const CatalogueEntry& entry)> on_start;
+  /// Called on that thread before and after each check. A network is checked once it has been fetched.
+  std::function<void(const std::string& model)> on_check;
+  std::function<void(const CheckResult& result)> on_checked;
+  /// False: a network is only built, to see that its tensors match its config, and has no result.
+  bool check = true;
+  int threads = 0;  // for a check; 0: every core that may be used
 };
 
 bool is_offline(const FetchOptions& options);
 
-/// Downloads, verifies and installs each of a model's networks that is not installed. A download that was cut
-/// off resumes, and a second process waits for the first.
+/// Downloads, verifies, checks and installs each of a model's networks that is not installed. A download that
+/// was cut off resumes, and a second process waits for the first.
 void fetch_model(const ModelStore& store, std::string_view name, const FetchOptions& options = {});
 
 struct AddedModel {
   std::string name;
   std::string notice;  // for the user, if anything had to be assumed
+  bool was_there = false;
 };
 
-/// Checks and installs a `.ckpt`, `.safetensors` or `.mlmodelc`, with the YAML `config` if there is one,
-/// or a recipe's `.json`.
-/// With no `name`, it takes the catalogue's for a published file, and otherwise the file's own.
+/// Installs a checkpoint, a safetensors file or a Core ML bundle, with the YAML `config` if there is one; or
+/// a recipe's `.json`; or a bag of Demucs's, with its networks. With no `name`, it takes the catalogue's for
+/// a published file, and otherwise the file's own. A published file is checked as a download is.
 AddedModel add_model(const ModelStore& store, const std::filesystem::path& file,
-                     const std::filesystem::path& config = {}, std::string_view name = {});
+                     const std::filesystem::path& config = {}, std::string_view name = {},
+                     const FetchOptions& options = {});
 
 struct ModelRequest {
   /// A name or a path. Empty: the default model, or `builtin` if that cannot be had.
@@ -56,7 +64,14 @@ struct ObtainedModel {
   bool fell_back = false;  // to `builtin`; the notice says why, and how to get the better model
 };
 
-/// Loads what a user asked for, fetching it first if need be. A model asked for by name never falls back.
+/// Runs the model on a clip whose true stems are known, fetching it first if need be, and keeps the result
+/// with it. A recipe's own result follows one for each of its networks, of which those that were kept are
+/// reused.
+std::vector<CheckResult> check_model(const ModelStore& store, const ModelRequest& request,
+                                     const FetchOptions& options = {});
+
+/// Loads what a user asked for, fetching it first if need be. A model asked for by name never falls back. The
+/// notice says if it has failed its check.
 ObtainedModel obtain_model(const ModelStore& store, const ModelRequest& request,
                            const FetchOptions& options = {});
 

@@ -5,8 +5,11 @@
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
 #include "dsp/os/file_status.h"
+#include "model/import/config_search.h"
+#include "model/import/demucs_bag.h"
 #include "model/import/import_model.h"
 #include "model/recipe/recipe_file.h"
+#include "model/store/families.h"
 
 namespace unbraid {
 
@@ -36,18 +39,37 @@ RequestPlan::RequestPlan(const ModelStore& store, const ModelRequest& request)
 std::string RequestPlan::take(const std::string& name, const std::filesystem::path& config) {
   const bool known = store_.knows(name);
   const bool is_file = known ? file_id(name) && !config.empty() : looks_like_path(name);
-  if (!config.empty() && (is_file ? is_recipe_file(name) : known)) throw misplaced_config();
+  if (!config.empty() && (is_file ? is_recipe_file(name) || is_named_as_yaml(name) : known))
+    throw misplaced_config();
   if (!is_file) return name;
   if (is_recipe_file(name)) {
     std::string own = unused_name(recipe_name(name));
     recipes_[own] = read_recipe(name);
     return own;
   }
-  ImportedModel imported = import_model(name, config, store_.catalogue(), precision_);
+  return is_named_as_yaml(name) ? take_bag(name) : take_network(name, config);
+}
+
+std::string RequestPlan::take_network(const std::filesystem::path& path,
+                                      const std::filesystem::path& config) {
+  ImportedFile imported = import_file(path, config, published_as(path, store_.catalogue()));
+  naming_file(path, [&] { family_of(imported.file.architecture).describe(imported.file.config); });
   if (!imported.notice.empty()) notices_.push_back(imported.notice);
-  std::string own = unused_name(imported.model.name);
-  imported.model.name = own;
-  networks_[own] = std::move(imported.model);
+  std::string own = unused_name(imported.name);
+  networks_[own] = {.path = path, .file = std::move(imported.file)};
+  return own;
+}
+
+std::string RequestPlan::take_bag(const std::filesystem::path& path) {
+  const DemucsBag bag = read_demucs_bag(path);
+  if (!bag.notice.empty()) notices_.push_back(bag.notice);
+  std::string own = unused_name(recipe_name(path));
+  recipes_[own] = {};  // the name is the bag's, even if one of its networks is published under it
+  std::vector<std::string> models;
+  models.reserve(bag.files.size());
+  for (const std::filesystem::path& file : bag.files) models.push_back(take_network(file, {}));
+  const std::vector<std::string> stems = std::get<NetworkInfo>(look_up(models.front())).stems;
+  recipes_[own] = naming_file(path, [&] { return bag.recipe(models, stems); });
   return own;
 }
 
@@ -62,7 +84,8 @@ std::string RequestPlan::unused_name(const std::string& wanted) const {
 }
 
 std::variant<NetworkInfo, Recipe> RequestPlan::look_up(const std::string& name) const {
-  if (const auto found = networks_.find(name); found != networks_.end()) return found->second.network->info();
+  if (const ModelFile* const file = file_of(name))
+    return family_of(file->architecture).describe(file->config);
   if (const auto found = recipes_.find(name); found != recipes_.end()) return found->second;
   if (!store_.knows(name)) throw unknown_model(store_, name);
   return store_.look_up(name);
@@ -76,11 +99,34 @@ std::vector<std::string> RequestPlan::stored_networks() const {
   return names;
 }
 
+std::vector<std::string> RequestPlan::stored_models() const {
+  std::vector<std::string> names = stored_networks();
+  const auto take_recipe = [&](const std::string& name) {
+    const bool listed = std::ranges::count(names, name) > 0;
+    if (!listed && !networks_.contains(name) && !recipes_.contains(name)) names.push_back(name);
+  };
+  for (const std::string& name : combination_.models) take_recipe(name);
+  if (!reads_files()) take_recipe(combination_.name());
+  return names;
+}
+
+const ModelFile* RequestPlan::file_of(const std::string& network) const {
+  const auto given = networks_.find(network);
+  return given != networks_.end() ? &given->second.file : nullptr;
+}
+
 Model RequestPlan::load() const {
   std::vector<LoadedNetwork> networks;
   for (const PlannedNetwork& network : plan_.networks) {
     const auto given = networks_.find(network.name);
-    networks.push_back(given != networks_.end() ? given->second : store_.load_network(network, precision_));
+    if (given == networks_.end()) {
+      networks.push_back(store_.load_network(network, precision_));
+      continue;
+    }
+    NetworkOptions options{.precision = precision_};
+    if (network.stems != network.info.stems) options.stems = network.stems;
+    networks.push_back(naming_file(given->second.path,
+                                   [&] { return build_model(network.name, given->second.file, options); }));
   }
   return {combination_.name(), plan_, std::move(networks)};
 }

@@ -30,12 +30,24 @@ class RequestPlan {
   /// Those of its networks that come from the store.
   std::vector<std::string> stored_networks() const;
 
+  /// The same, and then the store's recipes that it is or names.
+  std::vector<std::string> stored_models() const;
+  /// Null if the network comes from the store.
+  const ModelFile* file_of(const std::string& network) const;
+
   /// All of stored_networks() must be installed.
   Model load() const;
 
  private:
+  struct GivenNetwork {
+    std::filesystem::path path;
+    ModelFile file;
+  };
+
   /// Returns the name that the model has in the recipe.
   std::string take(const std::string& name, const std::filesystem::path& config);
+  std::string take_network(const std::filesystem::path& path, const std::filesystem::path& config);
+  std::string take_bag(const std::filesystem::path& path);
   std::string unused_name(const std::string& wanted) const;
   std::variant<NetworkInfo, Recipe> look_up(const std::string& name) const;
 
@@ -43,7 +55,7 @@ class RequestPlan {
   Precision precision_;
   bool may_shadow_ = false;  // a file may have a name that the store knows, since nothing else is used
   // From files.
-  std::map<std::string, LoadedNetwork> networks_;
+  std::map<std::string, GivenNetwork> networks_;
   std::map<std::string, Recipe> recipes_;
   std::vector<std::string> notices_;
   Combination combination_;

@@ -1,9 +1,13 @@
 unbraid_library(store
   SOURCES
     catalogue.cpp
+    check_result.cpp
     families.cpp
+    machine_speed.cpp
     model.cpp
     model_store.cpp
+    model_store_checks.cpp
+    model_summary.cpp
     network_cache.cpp
     voice_encoder.cpp
   PUBLIC unbraid::recipe unbraid::style

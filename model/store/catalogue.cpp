@@ -1,6 +1,7 @@
 #include "model/store/catalogue.h"
 
 #include <algorithm>
+#include <array>
 
 #include "dsp/os/file.h"
 #include "dsp/os/user_folders.h"
@@ -19,8 +20,13 @@ CatalogueEntry parse_entry(const nlohmann::json& json) {
                        .sha256 = json.at("sha256"),
                        .urls = json.at("urls"),
                        .architecture = json.at("architecture"),
-                       .config = json.at("config").dump()};
+                       .config = json.at("config").dump(),
+                       .signature = json.value("signature", ""),
+                       .work = json.value("work", 0.0)};
   if (json.contains("sdr")) entry.sdr = json.at("sdr").get<double>();
+  for (const nlohmann::json& file : json.value("other_files", nlohmann::json::array()))
+    entry.other_files.push_back(
+        {.bytes = file.at("bytes"), .sha256 = file.at("sha256"), .urls = file.at("urls")});
   return entry;
 }
 
@@ -51,12 +57,34 @@ const CatalogueEntry* find_entry(const Catalogue& catalogue, std::string Catalog
 
 }  // namespace
 
+std::vector<PublishedFile> CatalogueEntry::files() const {
+  std::vector<PublishedFile> all{{.bytes = bytes, .sha256 = sha256, .urls = urls}};
+  all.insert(all.end(), other_files.begin(), other_files.end());
+  return all;
+}
+
+bool CatalogueEntry::is_permissive() const {
+  constexpr auto kPermissive = std::to_array<std::string_view>({"MIT", "Apache", "BSD", "CC0", "ISC"});
+  return std::ranges::any_of(kPermissive, [&](std::string_view start) { return licence.starts_with(start); });
+}
+
+std::string CatalogueEntry::licence_text() const {
+  return concat("The licence of ", name, ": ", licence.empty() ? "none stated" : licence);
+}
+
 const CatalogueEntry* Catalogue::find(std::string_view name) const {
   return find_entry(*this, &CatalogueEntry::name, name);
 }
 
 const CatalogueEntry* Catalogue::find_by_hash(std::string_view sha256) const {
-  return find_entry(*this, &CatalogueEntry::sha256, sha256);
+  for (const CatalogueEntry& entry : entries) {
+    if (std::ranges::count(entry.files(), sha256, &PublishedFile::sha256) > 0) return &entry;
+  }
+  return nullptr;
+}
+
+const CatalogueEntry* Catalogue::find_by_signature(std::string_view signature) const {
+  return signature.empty() ? nullptr : find_entry(*this, &CatalogueEntry::signature, signature);
 }
 
 const Recipe* Catalogue::find_recipe(std::string_view name) const {

@@ -13,6 +13,13 @@ namespace unbraid {
 /// The architecture of a voice encoder. Every other one separates.
 constexpr std::string_view kEncoderArchitecture = "style";
 
+/// One form in which a model's weights are published.
+struct PublishedFile {
+  std::int64_t bytes = 0;
+  std::string sha256;
+  std::vector<std::string> urls;  // in the order to try them
+};
+
 /// A published model that the product knows how to fetch and run.
 struct CatalogueEntry {
   std::string name;
@@ -24,8 +31,20 @@ struct CatalogueEntry {
   std::vector<std::string> urls;  // in the order to try them
   std::string architecture;
   std::string config;  // JSON, as a model file carries it
+  /// The same weights in other files, which are fetched if the first cannot be.
+  std::vector<PublishedFile> other_files;
+  std::string signature;  // what Demucs calls it
+  /// GFLOP of large matrix products that take as long as it does over a second of a chunk; 0 if it is not
+  /// known.
+  double work = 0;
 
   bool is_encoder() const { return architecture == kEncoderArchitecture; }
+  /// The first file, and then the others.
+  std::vector<PublishedFile> files() const;
+  /// Whether the licence is known to let anybody do anything with the weights, as MIT's does.
+  bool is_permissive() const;
+  /// A sentence for the user, without its full stop.
+  std::string licence_text() const;
 };
 
 /// A recipe of published networks, under a name of its own.
@@ -41,6 +60,7 @@ struct Catalogue {
   /// Null if there is none.
   const CatalogueEntry* find(std::string_view name) const;
   const CatalogueEntry* find_by_hash(std::string_view sha256) const;
+  const CatalogueEntry* find_by_signature(std::string_view signature) const;
   const Recipe* find_recipe(std::string_view name) const;
   bool has_encoder(std::string_view name) const;
 };

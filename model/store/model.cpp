@@ -17,9 +17,12 @@ LoadedNetwork build_model(std::string name, const ModelFile& file, Precision pre
   return build_model(std::move(name), file, NetworkOptions{.precision = precision});
 }
 
+ModelFile builtin_model_file() {
+  return to_model_file(read_safetensors(builtin_model_bytes()));
+}
+
 LoadedNetwork load_builtin_model(Precision precision) {
-  return build_model(std::string(kBuiltinModel), to_model_file(read_safetensors(builtin_model_bytes())),
-                     precision);
+  return build_model(std::string(kBuiltinModel), builtin_model_file(), precision);
 }
 
 }  // namespace unbraid

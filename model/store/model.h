@@ -16,6 +16,7 @@ constexpr std::string_view kDefaultModel = "scnet-small";
 LoadedNetwork build_model(std::string name, const ModelFile& file, const NetworkOptions& options);
 LoadedNetwork build_model(std::string name, const ModelFile& file, Precision precision = kDefaultPrecision);
 
+ModelFile builtin_model_file();
 LoadedNetwork load_builtin_model(Precision precision = kDefaultPrecision);
 
 }  // namespace unbraid

@@ -127,6 +127,10 @@ std::optional<std::string> ModelStore::revision(std::string_view name) const {
     return kBuiltinRevision;
   }
   if (!is_recipe(name)) return has_file(name) ? file_revision(path_of(name)) : std::nullopt;
+  return recipe_hash(name, &ModelStore::revision);
+}
+
+std::optional<std::string> ModelStore::recipe_hash(std::string_view name, NetworkText of_network) const {
   try {
     ContentHash hash;
     const RecipePlan planned = plan_model(std::string(name), [&](const std::string& part) {
@@ -135,7 +139,7 @@ std::optional<std::string> ModelStore::revision(std::string_view name) const {
       return meaning;
     });
     for (const PlannedNetwork& network : planned.networks) {
-      const std::optional<std::string> own = revision(network.name);
+      const std::optional<std::string> own = (this->*of_network)(network.name);
       if (!own) return std::nullopt;
       hash.add(*own);
     }
@@ -178,10 +182,10 @@ ModelListing ModelStore::listing_of(const std::string& name) const {
 
 std::vector<ModelListing> ModelStore::list() const {
   std::vector<std::string> names{std::string(kBuiltinModel)};
+  for (const CatalogueRecipe& recipe : catalogue_.recipes) names.push_back(recipe.name);
   for (const CatalogueEntry& entry : catalogue_.entries) {
     if (!entry.is_encoder()) names.push_back(entry.name);
   }
-  for (const CatalogueRecipe& recipe : catalogue_.recipes) names.push_back(recipe.name);
   std::set<std::string> own;
   add_names_in(own_, own);
   add_names_in(downloads_, own);
@@ -210,6 +214,7 @@ LoadedNetwork ModelStore::load_network(const PlannedNetwork& network, Precision 
   if (has_file(name)) keep_safe(name);
   const std::optional<std::string> version = revision(name);
   if (!version) throw not_installed(name);
+  if (check_of(name).value_or(CheckResult()).needs_exact()) precision = Precision::exact;
   NetworkOptions options{.precision = precision};
   if (network.stems != network.info.stems) options.stems = network.stems;
   const std::string key = concat(name, '/', *version, '/', name_of(precision), '/', join(options.stems, "/"));
@@ -250,7 +255,10 @@ void ModelStore::save(std::string_view name, const Recipe& recipe) const {
 
 void ModelStore::remove(std::string_view name) const {
   const std::vector<fs::path> places = places_of(name);
-  if (has_file(name)) return remove_files(places);
+  if (has_file(name)) {
+    remove_files(places);
+    return remove_files(check_places_of(name));
+  }
   if (!is_recipe(name)) throw not_installed(name);
   std::vector<std::string> networks;
   for (const PlannedNetwork& network : plan(name).networks) networks.push_back(network.name);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/store/catalogue.h"
+#include "model/store/check_result.h"
 #include "model/store/model.h"
 
 namespace unbraid {
@@ -40,7 +41,7 @@ class ModelStore {
   const std::filesystem::path& folder() const { return downloads_; }
   const Catalogue& catalogue() const { return catalogue_; }
 
-  /// The models that separate: `builtin`, then the catalogue's, then the user's own.
+  /// The models that separate: `builtin`, then the catalogue's recipes and networks, then the user's own.
   std::vector<ModelListing> list() const;
   /// Whether the name stands for anything, installed or not.
   bool knows(std::string_view name) const;
@@ -59,8 +60,19 @@ class ModelStore {
   /// not installed.
   std::optional<std::string> revision(std::string_view name) const;
 
+  /// Likewise, but it stays the same when the model is copied. A file of the first release is read whole for
+  /// it.
+  std::optional<std::string> content_hash(std::string_view name) const;
+
+  /// The result that was kept, unless the model has changed since.
+  std::optional<CheckResult> check_of(std::string_view name) const;
+  /// Keeps the result beside its model. That of `builtin` is not kept.
+  void keep_check(CheckResult result) const;
+  /// What to tell the user whenever the model is used: that it or one of its networks failed. Usually empty.
+  std::string warning_for(std::string_view name) const;
+
   /// Loads `builtin` or an installed model. It opens no socket. A network that the process already holds is
-  /// shared, unless its file has changed.
+  /// shared, unless its file has changed. One for which `fast` fell short in its check runs in `exact`.
   Model load(std::string_view name, Precision precision = kDefaultPrecision) const;
   LoadedNetwork load_network(const PlannedNetwork& network, Precision precision) const;
 
@@ -77,6 +89,10 @@ class ModelStore {
  private:
   /// Every file that could have the name, the one that counts first.
   std::vector<std::filesystem::path> places_of(std::string_view name) const;
+  std::vector<std::filesystem::path> check_places_of(std::string_view name) const;
+  /// Of a recipe's text, and of what `of_network` gives for each of its networks.
+  using NetworkText = std::optional<std::string> (ModelStore::*)(std::string_view) const;
+  std::optional<std::string> recipe_hash(std::string_view name, NetworkText of_network) const;
   bool knows_singly(std::string_view name) const;
   bool is_recipe(std::string_view name) const;
   ModelListing listing_of(const std::string& name) const;

@@ -12,8 +12,8 @@ _unbraid() {
   case $command:$previous in
     voices:-n | similar:-n | style:-n | *:--encoder) words="builtin $(_unbraid_models "$program" encoder)" ;;
     *:-n | *:--name | *:--model | *:--ensemble) words=$(_unbraid_models "$program" model) ;;
-    models:models) words='list get add save remove' ;;
-    models:get | models:remove) words=$(_unbraid_models "$program" '[a-z]*') ;;
+    models:models) words='list get add import check save remove' ;;
+    models:get | models:check | models:remove) words=$(_unbraid_models "$program" '[a-z]*') ;;
     *:--format) words='wav flac aiff mp3 ogg opus m4a stem' ;;
     *:--stems | *:--two-stems) words='drums bass other vocals' ;;
     *:--mix) words='karaoke acapella guide-vocal no-drums no-bass no-other no-vocals' ;;

@@ -51,7 +51,9 @@ def catalogue_for(folder, address):
         name = "Downloads/encoder" if entry["architecture"] == "style" else "my.ckpt"
         body = (folder / name).read_bytes()
         entry |= {"bytes": len(body), "sha256": hashlib.sha256(body).hexdigest(), "urls": [f"{address}/{name}"]}
-        entry["config"] = config
+        entry |= {"config": config, "other_files": []}
+        if entry["architecture"] != "style":
+            entry["architecture"] = "scnet"
     return catalogue
 
 
@@ -73,6 +75,7 @@ def shell(furnished, tmp_path):
     """Runs a script in a copy of that folder, and returns what it printed."""
     home = shutil.copytree(furnished, tmp_path / "home")
     environment = {"HOME": home, "PATH": f"{PROGRAMS}:{os.defpath}", "UNBRAID_CATALOGUE": home / "catalogue.json"}
+    environment["AUDIO_SEPARATOR_MODEL_DIR"] = home / "Downloads"
 
     def run(script):
         result = subprocess.run(["bash", "-ec", script], cwd=home, env=environment, capture_output=True, text=True)

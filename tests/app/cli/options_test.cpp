@@ -58,7 +58,7 @@ TEST_F(CommandLine, RefusesBadUsageInOneLineThatSaysWhatWouldDo) {
   for (const auto& [options, hint] : std::vector<std::pair<std::string, std::string>>{
            {"", "unbraid song.mp3"},
            {"--loud a.wav", "--loud"},
-           {"-n htdemucs a.wav", "-n scnet-small"},
+           {"-n mdx_extra a.wav", "-n scnet-small"},
            {"-d cuda a.wav", "-d cpu"},
            {"--format xyz a.wav", "wav, flac"},
            {"--mp3 --flac a.wav", "one format"},

@@ -31,7 +31,7 @@ class Download : public testing::Test {
   std::vector<std::string> files() const {
     std::vector<std::string> names;
     for (const auto& file : std::filesystem::directory_iterator(folder.path()))
-      names.push_back(file.path().filename());
+      names.push_back(file.path().filename().string());
     return names;
   }
 
@@ -42,6 +42,8 @@ class Download : public testing::Test {
   const std::filesystem::path published = test::fixture("networks/masked/model.ckpt");
   const std::string body = test::contents_of(published);
   const std::vector<std::string> installed{"scnet-small.safetensors"};
+  const FetchOptions unchecked{.check =
+                                   false};  // tests/models has the checks, which are slow under sanitizers
   test::LoopbackServer good{
       [this](const std::string& request) { return test::file_response(request, body); }};
   test::LoopbackServer missing{[](const std::string&) { return "HTTP/1.0 404 Not Found\r\n\r\n"; }};
@@ -50,8 +52,9 @@ class Download : public testing::Test {
 TEST_F(Download, TheDefaultModelIsFetchedOnFirstUseOnly) {
   const ModelStore store = store_with({good.url()});
   std::int64_t reported = 0;
-  const ObtainedModel first =
-      obtain_model(store, {}, {.on_progress = [&](std::int64_t bytes, std::int64_t) { reported = bytes; }});
+  const ObtainedModel first = obtain_model(
+      store, {},
+      {.on_progress = [&](std::int64_t bytes, std::int64_t) { reported = bytes; }, .check = false});
   EXPECT_EQ(first.model.name, kDefaultModel);
   EXPECT_EQ(first.notice, "");
   EXPECT_EQ(reported, std::ssize(body));
@@ -75,6 +78,29 @@ TEST_F(Download, AnEncoderIsInstalledButNotListedAsASeparator) {
     EXPECT_EQ(obtain_encoder(store, "styletts2").hash, load_builtin_encoder().hash);
   EXPECT_EQ(server.requests().size(), 1);
   EXPECT_EQ(store.list().size(), 1);
+}
+
+TEST_F(Download, AnotherFormOfTheFileStandsInForOneThatCannotBeHad) {
+  const std::filesystem::path other = published.parent_path() / "model.safetensors";
+  CatalogueEntry entry = store_with({good.url()}).catalogue().entries.front();
+  entry.other_files = entry.files();
+  entry.bytes = static_cast<std::int64_t>(std::filesystem::file_size(other));
+  entry.sha256 = sha256_of(File::open_to_read(other));
+  entry.urls = {missing.url()};
+  fetch_model(ModelStore(folder.path(), {{entry}}), kDefaultModel, unchecked);
+  EXPECT_EQ(files(), installed);
+}
+
+TEST_F(Download, ACheckThatIsCancelledIsRunNextTimeWithoutAnotherDownload) {
+  const ModelStore store = store_with({good.url()});
+  std::stop_source stop;
+  const FetchOptions options{.stop = stop.get_token(),
+                             .on_check = [&](const std::string&) { stop.request_stop(); }};
+  EXPECT_THAT([&] { fetch_model(store, kDefaultModel, options); }, test::fails_with("cancelled"));
+  EXPECT_FALSE(store.is_installed(kDefaultModel));
+  fetch_model(store, kDefaultModel, unchecked);
+  EXPECT_EQ(files(), installed);
+  EXPECT_EQ(good.requests().size(), 1);
 }
 
 TEST_F(Download, OnlyTheDefaultFallsBack) {
@@ -109,7 +135,8 @@ TEST_F(Download, BadMirrorsArePassedOver) {
   EXPECT_THAT([&] { fetch_model(store_with({forged.url()}), kDefaultModel); },
               test::fails_with("wrong SHA-256"));
   EXPECT_THAT(files(), testing::IsEmpty());
-  fetch_model(store_with({missing.url(), forged.url(), endless.url(), moved.url()}), kDefaultModel);
+  fetch_model(store_with({missing.url(), forged.url(), endless.url(), moved.url()}), kDefaultModel,
+              unchecked);
   EXPECT_EQ(files(), installed);
 }
 
@@ -117,7 +144,7 @@ TEST_F(Download, ADroppedConnectionResumes) {
   const test::LoopbackServer flaky([&](const std::string& request) {
     return test::file_response(request, body).substr(0, body.size() / 3);
   });
-  fetch_model(store_with({flaky.url()}), kDefaultModel);
+  fetch_model(store_with({flaky.url()}), kDefaultModel, unchecked);
   EXPECT_EQ(flaky.requests().size(), 4);
   EXPECT_EQ(files(), installed);
 }
@@ -126,7 +153,7 @@ TEST_F(Download, ALaterRunResumesAndACaptivePortalSpoilsNothing) {
   const test::LoopbackServer portal(
       [](const std::string&) { return test::file_response("", "<html>Log in</html>"); });
   write_file_atomically(folder / "scnet-small.download", body.substr(0, 1234));
-  fetch_model(store_with({portal.url(), good.url()}), kDefaultModel);
+  fetch_model(store_with({portal.url(), good.url()}), kDefaultModel, unchecked);
   EXPECT_THAT(good.requests(), testing::ElementsAre(HasSubstr("Range: bytes=1234-")));
   EXPECT_EQ(files(), installed);
 }
@@ -135,7 +162,7 @@ TEST_F(Download, ADamagedStartOrAServerWithNoRangesStartsOver) {
   const test::LoopbackServer whole([&](const std::string&) { return test::file_response("", body); });
   for (const std::string& url : {good.url(), whole.url()}) {
     write_file_atomically(folder / "scnet-small.download", "not how it starts");
-    fetch_model(store_with({url}), kDefaultModel);
+    fetch_model(store_with({url}), kDefaultModel, unchecked);
     EXPECT_EQ(files(), installed);
     store_with({}).remove(kDefaultModel);
   }
@@ -163,7 +190,7 @@ TEST_F(Download, SoIsOneThatARedirectLeadsTo) {
 TEST_F(Download, HfEndpointReplacesTheHubAndGoesFirst) {
   const test::ScopedVariable endpoint("HF_ENDPOINT", good.url() + "/");
   fetch_model(store_with({missing.url(), "https://huggingface.co/owner/repo/resolve/main/a.ckpt"}),
-              kDefaultModel);
+              kDefaultModel, unchecked);
   EXPECT_THAT(good.requests(), testing::ElementsAre(HasSubstr("GET /owner/repo/resolve/main/a.ckpt ")));
   EXPECT_THAT(missing.requests(), testing::IsEmpty());
 }
@@ -171,7 +198,7 @@ TEST_F(Download, HfEndpointReplacesTheHubAndGoesFirst) {
 TEST_F(Download, GoesThroughAProxy) {
   const test::ScopedVariable proxy("http_proxy", good.url());
   const test::ScopedVariable no_exceptions("no_proxy", "none.invalid");
-  fetch_model(store_with({missing.url() + "/a.ckpt"}), kDefaultModel);
+  fetch_model(store_with({missing.url() + "/a.ckpt"}), kDefaultModel, unchecked);
   EXPECT_THAT(good.requests(), testing::ElementsAre(HasSubstr("GET " + missing.url() + "/a.ckpt ")));
 }
 
@@ -180,7 +207,7 @@ TEST_F(Download, SeveralAtOnceDownloadOnce) {
   const ModelStore store = store_with({good.url()});
   std::vector<std::jthread> fetchers(4);
   for (auto& fetcher : fetchers)
-    fetcher = std::jthread([&] { EXPECT_FALSE(obtain_model(store, {}).fell_back); });
+    fetcher = std::jthread([&] { EXPECT_FALSE(obtain_model(store, {}, unchecked).fell_back); });
   fetchers.clear();
   EXPECT_EQ(good.requests().size(), 1);
   EXPECT_EQ(files(), installed);

@@ -28,7 +28,8 @@ TEST(ModelStore, AddsListsLoadsAndRemoves) {
   EXPECT_EQ(stored.hash, obtain_model(store, {store.path_of("duo")}).model.hash);
 
   store.remove("duo");
-  EXPECT_THAT([&] { obtain_model(store, {"duo"}); }, test::fails_with("duo", "builtin, scnet-small"));
+  EXPECT_THAT([&] { obtain_model(store, {"duo"}); },
+              test::fails_with("duo", "builtin, best-vocals", "scnet-small"));
   EXPECT_THAT([&] { store.remove("duo"); }, test::fails_with("not installed"));
   EXPECT_THAT([&] { store.remove("../duo"); }, test::fails_with("cannot be the name"));
   EXPECT_THAT([&] { store.remove("builtin"); }, test::fails_with("part of the program"));

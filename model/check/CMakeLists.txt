@@ -1,0 +1,9 @@
+unbraid_library(check
+  SOURCES
+    check.cpp
+    clip.cpp
+    scoring.cpp
+    true_stems.cpp
+  PUBLIC unbraid::store
+  PRIVATE unbraid::io)
+unbraid_embed(unbraid_check check_clip_bytes check.ogg)

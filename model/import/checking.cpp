@@ -1,0 +1,84 @@
+#include "model/import/checking.h"
+
+#include "dsp/os/cpu.h"
+#include "model/check/check.h"
+#include "model/import/import_model.h"
+#include "model/import/request_plan.h"
+
+namespace unbraid {
+namespace {
+
+CheckResult report_check(const std::string& name, const FetchOptions& options,
+                         FunctionRef<CheckResult(const Workers&)> check) {
+  if (options.on_check) options.on_check(name);
+  ThreadPool pool(options.threads > 0 ? options.threads : usable_cores());
+  CheckResult result = check({.pool = &pool, .stop = options.stop});
+  if (options.on_checked) options.on_checked(result);
+  return result;
+}
+
+/// Fetches it if need be, which checks it already.
+CheckResult check_stored_network(const ModelStore& store, const std::string& name,
+                                 const FetchOptions& options) {
+  if (name == kBuiltinModel) return run_check(name, builtin_model_file(), options);
+  if (!store.is_installed(name)) {
+    fetch_model(store, name, options);
+    if (std::optional<CheckResult> kept = store.check_of(name)) return *kept;
+  }
+  const std::filesystem::path path = store.path_of(name);
+  const ModelFile file = open_model_file(path);
+  CheckResult result = naming_file(path, [&] { return run_check(name, file, options); });
+  store.keep_check(result);
+  return result;
+}
+
+}  // namespace
+
+CheckResult run_check(const std::string& name, const ModelFile& file, const FetchOptions& options) {
+  return report_check(name, options,
+                      [&](const Workers& workers) { return check_network(name, file, workers); });
+}
+
+void install_checked(const ModelStore& store, const std::string& name, const ModelFile& file,
+                     Provenance provenance, const FetchOptions& options) {
+  if (!options.check) {
+    check_buildable(file);
+    return store.install(name, file, provenance);
+  }
+  const CheckResult result = run_check(name, file, options);
+  store.install(name, file, provenance);
+  store.keep_check(result);
+}
+
+std::vector<CheckResult> check_model(const ModelStore& store, const ModelRequest& request,
+                                     const FetchOptions& options) {
+  const std::string& name = request.name;
+  const bool alone = request.ensemble.empty() && request.splits.empty();
+  // A network may have too many stems for any plan.
+  if (alone && request.config.empty() && store.knows(name) &&
+      std::holds_alternative<NetworkInfo>(store.look_up(name))) {
+    return {check_stored_network(store, name, options)};
+  }
+
+  const RequestPlan plan(store, request);
+  std::vector<CheckResult> results;
+  for (const PlannedNetwork& network : plan.plan().networks) {
+    const ModelFile* const file = plan.file_of(network.name);
+    std::optional<CheckResult> kept = file == nullptr ? store.check_of(network.name) : std::nullopt;
+    if (kept) {
+      if (options.on_checked) options.on_checked(*kept);
+      results.push_back(std::move(*kept));
+    } else {
+      results.push_back(file != nullptr ? run_check(network.name, *file, options)
+                                        : check_stored_network(store, network.name, options));
+    }
+  }
+  if (results.front().model == plan.combination().name()) return results;
+  const Model model = plan.load();
+  results.push_back(report_check(
+      model.name, options, [&](const Workers& workers) { return check_recipe(model, results, workers); }));
+  if (!plan.reads_files()) store.keep_check(results.back());
+  return results;
+}
+
+}  // namespace unbraid
