@@ -34,6 +34,7 @@ pkg_check_modules(rubberband REQUIRED IMPORTED_TARGET rubberband)
 pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
 pkg_check_modules(soxr REQUIRED IMPORTED_TARGET soxr)
 pkg_check_modules(taglib REQUIRED IMPORTED_TARGET taglib)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 # Static where possible: FFTW's planner is global and not thread-safe, and a host's other plugins share it.
 find_library(FFTW_LIBRARY NAMES libfftw3f.a fftw3f REQUIRED)

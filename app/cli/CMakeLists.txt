@@ -1,6 +1,7 @@
 add_executable(unbraid
   arguments.cpp
   batch_report.cpp
+  decode_command.cpp
   engine_options.cpp
   format_options.cpp
   json_object.cpp
@@ -8,6 +9,7 @@ add_executable(unbraid
   model_list.cpp
   models_command.cpp
   output.cpp
+  pipes.cpp
   score_command.cpp
   separate_command.cpp
   separate_options.cpp

@@ -35,6 +35,18 @@ std::string abbreviated(const std::vector<std::filesystem::path>& paths) {
   return concat(first.substr(0, start), '{', join(names, ","), '}', first.substr(first.size() - end));
 }
 
+std::string shown_name(const Input& input) {
+  return input.label.empty() ? input.file.string() : "standard input";
+}
+
+/// A message without the name of the file that stands in for a pipe.
+std::string shown_message(const Input& input, std::string message) {
+  const std::string hidden = printable(input.file.string());
+  return !input.label.empty() && message.starts_with(hidden)
+             ? message.replace(0, hidden.size(), shown_name(input))
+             : message;
+}
+
 std::string elapsed_text(double seconds) {
   return seconds < 59.95 ? fixed(seconds, 1) + " s" : clock_text(seconds);
 }
@@ -84,20 +96,22 @@ void BatchReport::show_planned(const Job& job) {
   JsonObject event = job_event("planned", &job - plan_.jobs.data());
   event.text("state", kStateNames[static_cast<int>(job.state)]);
   if (job.state == Job::State::failed) {
-    output_.event(event.text("message", job.input.error));
-    return output_.problem(job.input.error);
+    const std::string message = shown_message(job.input, job.input.error);
+    output_.event(event.text("message", message));
+    return output_.problem(message);
   }
   output_.event(event.paths("outputs", job.outputs)
                     .number("audio_seconds", job.seconds, 3)
                     .integer("bytes", job.bytes));
   const bool complete = job.state == Job::State::complete;
-  output_.result(concat(job.input.file.string(), " (", clock_text(job.seconds), ", ",
+  output_.result(concat(shown_name(job.input), " (", clock_text(job.seconds), ", ",
                         complete ? "already done, will be skipped" : size_text(job.bytes), ")"));
   for (const std::filesystem::path& path : job.outputs) output_.result("  " + path.string());
 }
 
 void BatchReport::show(const BatchEvent& event) {
-  const std::string input = plan_.jobs[event.job].input.file;
+  const std::string input = shown_name(plan_.jobs[event.job].input);
+  const std::string message = shown_message(plan_.jobs[event.job].input, event.message);
   switch (event.kind) {
     case BatchEvent::Kind::started:
       job_time_ = {};
@@ -115,8 +129,8 @@ void BatchReport::show(const BatchEvent& event) {
       return output_.status(
           concat(counter(event.job), input, ": skipped, already done in ", abbreviated(event.outputs)));
     case BatchEvent::Kind::failed:
-      output_.event(job_event("failed", event.job).text("message", event.message));
-      return output_.problem(event.message);
+      output_.event(job_event("failed", event.job).text("message", message));
+      return output_.problem(message);
   }
 }
 
@@ -147,12 +161,13 @@ void BatchReport::show_done(const BatchEvent& event) {
       .integer("channels", event.shape.channels)
       .integer("frames", event.shape.frames);
   output_.event(json.number("gain", event.gain, 7).number("seconds", job_time_.seconds(), 3));
-  output_.status(concat(counter(event.job), plan_.jobs[event.job].input.file.string(), " -> ",
+  output_.status(concat(counter(event.job), shown_name(plan_.jobs[event.job].input), " -> ",
                         abbreviated(event.outputs)));
 }
 
 JsonObject BatchReport::job_event(std::string_view name, std::size_t job) const {
-  return json_event(name).text("input", plan_.jobs[job].input.file.string());
+  const Input& input = plan_.jobs[job].input;
+  return json_event(name).text("input", input.label.empty() ? input.file.string() : input.label);
 }
 
 std::string BatchReport::counter(std::size_t job) const {

@@ -46,4 +46,22 @@ void add_format_options(Arguments& arguments, ExportOptions& output, std::option
   });
 }
 
+AudioFormat format_implied_by(const std::string& name) {
+  const auto found = std::ranges::find_if(kAudioFormats, [lower = lower_case(name)](AudioFormat format) {
+    return lower.ends_with(concat('.', extension_of(format)));
+  });
+  return found != kAudioFormats.end() ? *found : AudioFormat::wav;
+}
+
+void add_source_options(Arguments& arguments, std::optional<int>& track, Excerpt& excerpt) {
+  arguments.option("--track", "N", "Which of a file's audio tracks, from 1", [&track](auto& value) {
+    constexpr int kMostTracks = 1000;
+    track = parse_integer(value, 1, kMostTracks) - 1;
+  });
+  arguments.option("--start", "TIME", "Export from here, in seconds or m:ss",
+                   [&excerpt](auto& value) { excerpt.start = parse_time(value); });
+  arguments.option("--end", "TIME", "Export up to here",
+                   [&excerpt](auto& value) { excerpt.end = parse_time(value); });
+}
+
 }  // namespace unbraid::cli

@@ -2,6 +2,7 @@
 
 #include "app/cli/batch_report.h"
 #include "app/cli/commands.h"
+#include "app/cli/pipes.h"
 #include "app/cli/separate_options.h"
 #include "app/engine/batch/model_pin.h"
 #include "app/engine/export/error_names.h"
@@ -31,6 +32,7 @@ class SeparateRun {
       : call_(call), options_(std::move(options)), pool_(options_.engine.thread_count()) {}
 
   int run() {
+    const std::optional<fs::path> piped_input = prepare_pipes();
     if (!options_.batch.beside_source) check_writable_folder(options_.batch.folder);
     std::vector<fs::path> paths;
     std::vector<std::pair<fs::path, Project>> projects;
@@ -42,7 +44,12 @@ class SeparateRun {
         attempt(path, [&] { projects.emplace_back(path, load_project(path)); });
       }
     }
-    const std::vector<Input> songs = find_inputs(paths, call_.stop);
+    std::vector<Input> songs = find_inputs(paths, call_.stop);
+    for (Input& song : songs) {
+      if (song.file == piped_input) song.label = kStandardStream;
+    }
+    if (options_.to_pipe && songs.size() + projects_seen != 1)
+      throw usage_error("with -o -, name just one song");
     if (!projects.empty()) {
       for (const Input& song : songs) options_.batch.other_inputs.push_back(song.file);
       for (const auto& [file, project] : projects) options_.batch.other_inputs.push_back(project.source);
@@ -62,6 +69,16 @@ class SeparateRun {
 
  private:
   bool has_stopped() const { return total_.end != BatchSummary::End::finished; }
+
+  /// Puts files in the place of the pipes, and returns the one that holds standard input.
+  std::optional<fs::path> prepare_pipes() {
+    const auto piped = std::ranges::find(options_.inputs, fs::path(kStandardStream));
+    if (options_.to_pipe || piped != options_.inputs.end()) work_folder_.emplace();
+    if (options_.to_pipe) options_.batch.folder = work_folder_->path() / "out";
+    if (piped == options_.inputs.end()) return std::nullopt;
+    *piped = save_standard_input(*work_folder_, call_.stop);
+    return *piped;
+  }
 
   /// A project that cannot be read, or whose model cannot be had, fails alone.
   void attempt(const fs::path& project, FunctionRef<void()> step) {
@@ -108,6 +125,10 @@ class SeparateRun {
           concat(file.string(), ": ", model.name, " has changed since the project was saved"));
     }
 
+    if (const auto notice = unknown_stems_notice(project.arrangement, model.layout())) {
+      call_.output.notice(file_error(file, *notice).what());
+    }
+
     BatchOptions batch = options_.batch;
     batch.shard = {};
     batch.arrangement = project.arrangement;
@@ -117,7 +138,11 @@ class SeparateRun {
     const bool wants_stems = options_.all_stems || !output.stems.empty() || !output.two_stems.empty() ||
                              output.format == AudioFormat::stem;
     if (!wants_stems) batch.output.mix_title = "Mix";
-    const Input song{.file = project.source, .track = file.stem(), .audio_hash = project.source_hash};
+    const Input song{.file = project.source,
+                     .track = file.stem().string(),
+                     .audio_hash = project.source_hash,
+                     .decoder_revision = project.decoder_revision,
+                     .audio_track = project.audio_track};
     run_batch_of({&song, 1}, batch, model);
   }
 
@@ -143,6 +168,9 @@ class SeparateRun {
       batch.output.mix_title = std::move(mix.title);
       batch.arrangement.strips = std::move(mix.strips);
     }
+    if (options_.to_pipe && export_parts(batch.output, model.layout()).size() != 1) {
+      throw usage_error("with -o -, ask for just one file, as with --stems vocals or --mix karaoke");
+    }
     model_name_ = model.name;
     const Plan plan = plan_batch(inputs, batch, model, call_.stop);
     BatchReport report(plan, call_.output);
@@ -153,18 +181,22 @@ class SeparateRun {
       return;
     }
     if (on_start) on_start();
-    const BatchSummary summary =
-        run_batch(plan, {.pool = &pool_, .stop = call_.stop}, [&](const BatchEvent& event) {
-          report.show(event);
-          // A later batch of this run must not overwrite them.
-          std::ranges::copy(event.outputs, std::back_inserter(options_.batch.other_inputs));
-        });
+    const BatchSummary summary = run_batch(plan, {.pool = &pool_, .stop = call_.stop}, [&](BatchEvent event) {
+      if (options_.to_pipe && !event.outputs.empty()) {
+        send_to_standard_output(event.outputs.front(), call_.stop);
+        event.outputs = {"standard output"};
+      }
+      report.show(event);
+      // A later batch of this run must not overwrite them.
+      std::ranges::copy(event.outputs, std::back_inserter(options_.batch.other_inputs));
+    });
     total_ = {summary.end, total_.done + summary.done, total_.skipped + summary.skipped,
               total_.failed + summary.failed, total_.left + summary.left};
   }
 
   const Invocation& call_;
   SeparateOptions options_;
+  std::optional<WorkFolder> work_folder_;
   Stopwatch stopwatch_;
   ThreadPool pool_;
   BatchSummary total_;

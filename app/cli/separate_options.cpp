@@ -7,6 +7,7 @@
 
 #include "app/cli/format_options.h"
 #include "app/cli/model_list.h"
+#include "app/cli/pipes.h"
 #include "app/engine/batch/file_list.h"
 #include "dsp/base/text.h"
 #include "dsp/base/version.h"
@@ -17,7 +18,8 @@ namespace {
 constexpr const char* kSeparateUsage = R"(Usage: unbraid [options] INPUT...
 
 Splits songs into drums, bass, other and vocals, in separated/<model>/<track>/.
-An INPUT is an audio or video file, a folder, an M3U playlist or a .unbraid project.)";
+An INPUT is an audio or video file, a folder, an M3U playlist, a .unbraid project,
+or - for stdin.)";
 
 constexpr const char* kSeparateExamples = R"(
 Examples:
@@ -36,10 +38,7 @@ void add_input_options(Arguments& arguments, BatchOptions& batch, std::vector<st
   arguments.section("Input");
   arguments.option("--files-from", "LIST", "Read inputs from a list or playlist; - is stdin",
                    [&lists](auto& value) { lists.push_back(value); });
-  arguments.option("--start", "TIME", "Export from here, in seconds or m:ss",
-                   [&batch](auto& value) { batch.excerpt.start = parse_time(value); });
-  arguments.option("--end", "TIME", "Export up to here",
-                   [&batch](auto& value) { batch.excerpt.end = parse_time(value); });
+  add_source_options(arguments, batch.audio_track, batch.excerpt);
   arguments.option("--shard", "I/N", "Take share I of N of the inputs, from 1", [&batch](auto& value) {
     constexpr int kMaxShards = 1'000'000;
     const std::vector<std::string> fields = split(value, '/');
@@ -79,22 +78,15 @@ void add_place_options(Arguments& arguments, SeparateOptions& options,
                        std::optional<std::filesystem::path>& folder) {
   BatchOptions& batch = options.batch;
   arguments.section("Where to write");
-  arguments.option("-o,--out", "DIR", "The output folder (separated)",
+  arguments.option("-o,--out", "DIR", "The output folder (separated); - sends one file to stdout",
                    [&folder](auto& value) { folder = value; });
   arguments.flag("--beside-source", "Next to each input instead", batch.beside_source);
   arguments.option("--filename", "TEMPLATE", "Such as '{artist}/{title} - {stem}.{ext}'",
                    [&batch](auto& value) { batch.output.name_template = value; });
+  arguments.flag("--portable-names", "Make every name valid on exFAT and Windows",
+                 batch.output.portable_names);
   arguments.flag("--overwrite", "Replace what is there, instead of skipping or numbering", batch.overwrite);
   arguments.flag("--dry-run", "Show names and sizes, and stop", options.dry_run);
-}
-
-/// As in Demucs, a template that ends in ".mp3" asks for MP3.
-AudioFormat format_implied_by(const std::string& name_template) {
-  const auto found =
-      std::ranges::find_if(kAudioFormats, [name = lower_case(name_template)](AudioFormat format) {
-        return name.ends_with(concat('.', extension_of(format)));
-      });
-  return found != kAudioFormats.end() ? *found : AudioFormat::wav;
 }
 
 std::string read_stream(std::FILE* stream, const std::filesystem::path& name) {
@@ -125,7 +117,9 @@ std::vector<std::filesystem::path> gather_inputs(const std::vector<std::string>&
     throw usage_error("name a song to split, as in `unbraid song.mp3`; see --help");
   std::vector<std::filesystem::path> inputs;
   const auto add_list = [&inputs](const std::string& list) {
-    std::ranges::move(paths_listed_in(list), std::back_inserter(inputs));
+    // In a list, that is the name of a file.
+    for (const std::filesystem::path& path : paths_listed_in(list))
+      inputs.push_back(path == kStandardStream ? "." / path : path);
   };
   for (const std::string& word : words) is_playlist(word) ? add_list(word) : inputs.push_back(word);
   std::ranges::for_each(lists, add_list);
@@ -161,9 +155,19 @@ std::optional<SeparateOptions> parse_separate_options(const Invocation& call) {
   if (folder && batch.beside_source) throw usage_error("choose only one of -o and --beside-source");
   batch.folder = folder.value_or(batch.folder);
   batch.output.format = format.value_or(format_implied_by(batch.output.name_template));
+  batch.output.wav_was_named = format == AudioFormat::wav;
   batch.output.mix_title = options.mix;  // until the model is known
   batch.separation = options.engine.separation;
   batch.validate();
+  const auto piped_inputs = std::ranges::count(*words, kStandardStream);
+  if (piped_inputs + std::ranges::count(lists, kStandardStream) > 1)
+    throw usage_error("standard input can be read only once");
+  if (piped_inputs > 0 && batch.beside_source)
+    throw usage_error("standard input has no folder to write beside");
+  options.to_pipe = batch.folder == kStandardStream;
+  if (options.to_pipe && (options.dry_run || call.output.wants_json())) {
+    throw usage_error("with -o -, standard output has no room for --json or --dry-run");
+  }
   options.inputs = gather_inputs(*words, lists);
   return options;
 }

@@ -18,6 +18,7 @@ struct SeparateOptions {
   std::string mix;         // as typed: what it means depends on the model's stems
   bool all_stems = false;  // `--stems all`, which matters for a project
   bool dry_run = false;
+  bool to_pipe = false;  // `-o -`
   // As in `batch`, but empty unless given, so that they can override a project's.
   std::optional<double> speed;
   std::optional<double> semitones;

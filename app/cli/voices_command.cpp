@@ -49,7 +49,8 @@ void write_singers(const fs::path& file, const voices::IsolatedVoice& voice, con
       .stems = stems,
       .origin = {file, voice.song().decoded.format, voice.song().tags, model ? model->name : kNoModel},
       .options = split.output,
-      .workers = tools.listener().workers};
+      .workers = tools.listener().workers,
+      .excerpt = voice.range()};
   std::vector<std::string> names;
   for (std::size_t singer = 1; singer <= singers.people.size(); ++singer)
     names.push_back(concat("singer", singer));
@@ -58,10 +59,10 @@ void write_singers(const fs::path& file, const voices::IsolatedVoice& voice, con
   if (split.overwrite) {
     for (const fs::path& name : export_names(job.options, job.layout, job.origin))
       job.paths.push_back(folder / name);
-  } else {
-    job.paths = unused_export_paths(folder, job.options, job.layout, job.origin);
   }
-  for (const std::string& notice : export_audio(job).notices) output.notice(file_error(file, notice).what());
+  const ExportResult result = split.overwrite ? export_audio(job) : export_to_unused_paths(job, folder);
+  job.paths = result.paths;
+  for (const std::string& notice : result.notices) output.notice(file_error(file, notice).what());
   for (const fs::path& path : job.paths) output.status("Wrote " + path.string());
   job.layout = std::vector{concat("singer", singers.people.size() + 1)};
   if (const fs::path next = folder / export_names(job.options, job.layout, job.origin).front();

@@ -27,6 +27,7 @@ unbraid_library(io
     tag_reader.cpp
     tag_writer.cpp
     taglib_stream.cpp
+    tags.cpp
     timeline.cpp
   PUBLIC unbraid::signal
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::ffmpeg PkgConfig::sndfile PkgConfig::taglib)

@@ -63,7 +63,11 @@ std::vector<Patch> sizes_to_the_end(const File& file, const ChunkLayout& layout,
 HeaderRepair repair_sizes(const File& file, const ChunkLayout& layout) {
   const std::vector<Chunk> chunks = chunks_of(file);
   const auto audio = std::ranges::find(chunks, layout.audio_id, &Chunk::id);
-  if (audio == chunks.end() || only_tags_from(file, audio->end())) return {};
+  if (audio == chunks.end()) return {};
+  // Wave64 that was written to a pipe states the largest size there is, which FFmpeg cannot skip.
+  constexpr std::int64_t kUnknownFrom = std::int64_t{1} << 56;
+  if (layout.magic == "riff" && audio->size > kUnknownFrom) return {sizes_to_the_end(file, layout, *audio)};
+  if (only_tags_from(file, audio->end())) return {};
   const std::int64_t next = after_zeros(file, audio->end());
   if (only_tags_from(file, next)) return {};
   for (const std::int64_t offset : {std::int64_t{round_up(audio->end(), layout.alignment)}, next}) {

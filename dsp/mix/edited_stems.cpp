@@ -72,7 +72,7 @@ EditedStems::EditedStems(AudioSource& stems, const StemLayout& layout, std::span
     const FrameRange range = edit.selection.range.within({0, shape_.frames});
     if (range.empty()) continue;
     const bool spectral = edit.selection.band || (moves && edit.bleed_only);
-    const Frame spill = spectral ? window_frames_ : 0;
+    const Frame spill = spectral ? window_frames_ + window_frames_ / kColumnsPerWindow : 0;
     for (const int from : layout.leaves_under(edit.selection.stem)) {
       if (to == from) continue;
       if (!spectral || passes_.empty() || !passes_.back().spectral) passes_.push_back({spectral});
@@ -81,32 +81,79 @@ EditedStems::EditedStems(AudioSource& stems, const StemLayout& layout, std::span
   }
 }
 
-bool EditedStems::Pass::touches(FrameRange range) const {
-  return std::ranges::any_of(steps, [&](const Step& step) { return step.reach.overlaps(range); });
+FrameRange EditedStems::Pass::reach_in(FrameRange range) const {
+  FrameRange hull;
+  for (const Step& step : steps) {
+    if (!step.reach.overlaps(range)) continue;
+    hull = hull.empty()
+               ? step.reach
+               : FrameRange{std::min(hull.start, step.reach.start), std::max(hull.end, step.reach.end)};
+  }
+  return hull;
+}
+
+/// Backwards from the result. A spectral pass needs a window more on each side; but if it holds the start of
+/// that from the last read, the passes before it only go on from where they stopped.
+std::vector<EditedStems::Visit> EditedStems::plan_visits(FrameRange& needed) {
+  std::vector<Visit> visits;
+  for (auto pass = passes_.rbegin(); pass != passes_.rend() && !needed.empty(); ++pass) {
+    const FrameRange reach = pass->reach_in(needed);
+    if (reach.empty() && !pass->held.contains(needed.start)) {
+      pass->held = {};
+      pass->held_audio = {};
+      continue;
+    }
+    Visit visit{&*pass, needed, needed, needed.start};
+    if (pass->spectral && !reach.empty()) {
+      visit.input = {std::clamp(reach.start, needed.start - window_frames_, needed.start),
+                     std::clamp(reach.end, needed.end, needed.end + window_frames_)};
+    }
+    const bool goes_on = pass->held.contains(visit.input.start);
+    visit.fresh = goes_on ? pass->held.end : visit.input.start;
+    visit.input.end = std::max(visit.input.end, visit.fresh);
+    needed = {visit.fresh, visit.input.end};
+    visits.push_back(visit);
+  }
+  std::ranges::reverse(visits);
+  return visits;
+}
+
+void EditedStems::visit_spectral(const Visit& visit, Frame start, AudioView audio) {
+  Pass& pass = *visit.pass;
+  const auto part = [&](FrameRange range) { return audio.frame_range(range.start - start, range.length()); };
+  if (const FrameRange known{visit.input.start, visit.fresh}; !known.empty()) {
+    copy(pass.held_audio.view().frame_range(known.start - pass.held.start, known.length()), part(known));
+  }
+  pass.held = {std::max(visit.input.start, visit.result.end - window_frames_), visit.input.end};
+  copy(part(pass.held), pass.held_audio.reshape(audio.channels(), pass.held.length()));
+  if (pass.reach_in(visit.result).empty()) return;
+  const FrameRange around{visit.result.start - window_frames_, visit.result.end + window_frames_};
+  edit_spectra(pass, around.start, part(around), visit.result);
 }
 
 void EditedStems::read_inside(Frame start, AudioView out) {
-  // Backwards from the result: the range in which each pass must be right.
-  std::vector<std::pair<const Pass*, FrameRange>> plan;
   FrameRange needed{start, start + out.frames()};
-  for (std::size_t index = passes_.size(); index-- > 0;) {
-    const Pass& pass = passes_[index];
-    if (!pass.touches(needed)) continue;
-    plan.emplace_back(&pass, needed);
-    if (pass.spectral) needed = {needed.start - window_frames_, needed.end + window_frames_};
+  FrameRange whole = needed;
+  const std::vector<Visit> visits = plan_visits(needed);
+  for (const Visit& visit : visits) {
+    if (!visit.pass->spectral) continue;
+    whole = {std::min(whole.start, visit.result.start - window_frames_),
+             std::max({whole.end, visit.result.end + window_frames_, visit.input.end})};
   }
-  const bool in_place = needed.length() == out.frames();
-  const AudioView audio = in_place ? out : input_.reshape(shape_.channels, needed.length());
-  stems_.read(needed.start, audio);
-  std::ranges::reverse(plan);
-  for (const auto& [pass, range] : plan) {
-    if (pass->spectral) {
-      edit_spectra(*pass, needed.start, audio, range);
+  const bool in_place = whole.length() == out.frames();
+  const AudioView audio = in_place ? out : input_.reshape(shape_.channels, whole.length());
+  const auto part = [&](FrameRange range) {
+    return audio.frame_range(range.start - whole.start, range.length());
+  };
+  stems_.read(needed.start, part(needed));
+  for (const Visit& visit : visits) {
+    if (visit.pass->spectral) {
+      visit_spectral(visit, whole.start, audio);
     } else {
-      edit_samples(pass->steps.front(), needed.start, audio);
+      edit_samples(visit.pass->steps.front(), visit.result.start, part(visit.result));
     }
   }
-  if (!in_place) copy(audio.frame_range(start - needed.start, out.frames()), out);
+  if (!in_place) copy(part({start, start + out.frames()}), out);
   for (const int leaf : vocals_)
     singers_.apply(shape_.rate, start, out.channel_range(leaf * stem_channels_, stem_channels_));
 }
@@ -149,7 +196,9 @@ void EditedStems::edit_spectra(const Pass& pass, Frame start, AudioView audio, F
   silence(added);
 
   std::vector<bool> analysed;  // for each stem
-  for (Frame first = round_up(range.start - window_frames_ + 1, hop); first < range.end; first += hop) {
+  const FrameRange changed = range.within({0, shape_.frames});
+  if (changed.empty()) return;
+  for (Frame first = round_up(changed.start - window_frames_ + 1, hop); first < changed.end; first += hop) {
     analysed.assign(shape_.channels / stem_channels_, false);
     const auto analyse = [&](int stem) {
       if (analysed[stem]) return;
@@ -179,7 +228,6 @@ void EditedStems::edit_spectra(const Pass& pass, Frame start, AudioView audio, F
         sum[frame] += samples[frame] * window_[frame] * gain;
     }
   }
-  const FrameRange changed = range.within({0, shape_.frames});
   add(added.frame_range(changed.start - start, changed.length()),
       audio.frame_range(changed.start - start, changed.length()));
 }

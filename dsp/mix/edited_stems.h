@@ -13,7 +13,8 @@ namespace unbraid {
 /// and a move leaves the sum of the stems as it was. The source must outlive it.
 ///
 /// An edit of a time range is exact to the sample, with soft edges inside the range. One with a band, or of
-/// bleed only, works on an STFT grid fixed at frame 0, and reads some way beyond what it is asked for.
+/// bleed only, works on an STFT grid fixed at frame 0, and reads some way beyond what it is asked for. It
+/// keeps what it has read ahead, so reading in order costs in step with the length that is edited.
 class EditedStems final : public AudioSource {
  public:
   EditedStems(AudioSource& stems, const StemLayout& layout, std::span<const Edit> edits,
@@ -33,13 +34,28 @@ class EditedStems final : public AudioSource {
   struct Pass {
     bool spectral = false;
     std::vector<Step> steps;
+    FrameRange held;  // of its input, kept for the next read
+    AudioBuffer held_audio;
 
-    bool touches(FrameRange range) const;
+    /// From the first to the last sample that the steps which touch `range` can change. It may be empty.
+    FrameRange reach_in(FrameRange range) const;
+  };
+
+  /// What one pass does in one read.
+  struct Visit {
+    Pass* pass = nullptr;
+    FrameRange result;  // where it must be right
+    FrameRange input;   // what that takes
+    Frame fresh = 0;    // the input before this frame is held
   };
 
   void read_inside(Frame start, AudioView out) override;
+  /// Narrows `needed` to what the source must give. The visits are in the order of the passes.
+  std::vector<Visit> plan_visits(FrameRange& needed);
+  void visit_spectral(const Visit& visit, Frame start, AudioView audio);
   void edit_samples(const Step& step, Frame start, AudioView audio) const;
   /// `audio` starts at `start` and extends a window beyond each end of `range`, which is all that changes.
+  /// Only the part within the steps' reach need be filled.
   void edit_spectra(const Pass& pass, Frame start, AudioView audio, FrameRange range);
   void edit_column(const Step& step, Frame centre);
   std::span<Complex> spectrum(std::vector<Complex>& spectra, int channel) const;

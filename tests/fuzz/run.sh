@@ -9,14 +9,14 @@ mkdir -p "$out"/{pickle,safetensors,mil,yaml,template}
 compile=(clang++-19 -std=c++20 -O1 -g1 -I. -isystem /usr/include/eigen3
   "-fsanitize=fuzzer,address,undefined" -fno-sanitize-recover=all)
 objects=()
-for source in tests/fuzz/parsers_fuzzer.cpp app/engine/export/name_template.cpp dsp/base/{error,text}.cpp \
+for source in tests/fuzz/parsers_fuzzer.cpp app/engine/export/{name_template,unicode}.cpp dsp/base/{error,text}.cpp \
   dsp/os/{,posix/}{file,user_folders}.cpp dsp/os/posix/names.cpp \
   model/import/{checkpoint,demucs_metadata,mil,msst,pickle,yaml,zip_archive}.cpp \
   model/weights/{json,named_tensors,safetensors}.cpp; do
   objects+=("$out/${source//\//_}.o")
   ccache "${compile[@]}" -c "$source" -o "${objects[-1]}"
 done
-"${compile[@]}" "${objects[@]}" -lyaml-cpp -lzip -o "$out/fuzzer"
+"${compile[@]}" "${objects[@]}" -lutf8proc -lyaml-cpp -lzip -o "$out/fuzzer"
 
 python3 - "$out" <<'PYTHON'
 import struct, sys
@@ -43,3 +43,4 @@ for parser in pickle safetensors mil yaml template; do
     -malloc_limit_mb=200 -artifact_prefix="$out/" 2>"$out/$parser.log" || { tail -n 40 "$out/$parser.log"; exit 1; }
   echo "$parser: $(tail -n 1 "$out/$parser.log")"
 done
+tests/fuzz/marks.sh "$@"

@@ -8,6 +8,9 @@ unbraid_library(batch
     job_names.cpp
     model_pin.cpp
     name_claim.cpp
+    picture_check.cpp
     plan.cpp
+    protected_files.cpp
+    space.cpp
   PUBLIC unbraid::export unbraid::store
   PRIVATE unbraid::song)

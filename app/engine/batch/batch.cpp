@@ -5,10 +5,13 @@
 #include "app/engine/batch/fingerprint.h"
 #include "app/engine/batch/job_names.h"
 #include "app/engine/batch/name_claim.h"
+#include "app/engine/batch/picture_check.h"
 #include "app/engine/export/error_names.h"
+#include "app/engine/song/former_timeline.h"
 #include "app/engine/song/song.h"
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
+#include "dsp/os/housekeeping.h"
 
 namespace unbraid {
 namespace {
@@ -24,8 +27,7 @@ class BatchRun {
         options_(plan.options),
         workers_(workers),
         listener_(listener),
-        settings_(settings_hash(plan.options, plan.model)),
-        irreplaceable_(plan.inputs) {
+        settings_(settings_hash(plan.options, plan.model)) {
     for (const Job& job : plan.jobs) {
       if (!job.outputs.empty()) planned_.insert(job.outputs.front());
     }
@@ -62,7 +64,24 @@ class BatchRun {
   struct Destination {
     std::vector<fs::path> all;
     std::vector<fs::path> to_write;
+    int number = 0;
   };
+
+  /// A job that is under way.
+  struct Work {
+    const Job& job;
+    std::optional<std::string> input_revision;  // from before it was read
+    Song song;
+    Arrangement arrangement;
+    std::string fingerprint;
+    Origin origin;
+    PictureCheck picture;
+    NameClaim claim;
+    Destination destination;
+  };
+
+  /// Thrown when a job that was completing a set of files has had to move to a set that needs them all.
+  struct StartAgain {};
 
   void report(BatchEvent event) const {
     event.job = index_;
@@ -81,83 +100,132 @@ class BatchRun {
     throw_if_stopped(workers_.stop);
     if (job.state == Job::State::failed) throw Error(job.input.error);
     if (job.state == Job::State::complete) {
-      remove_stale_claims(job.outputs);
+      tidy_folders_of(job.outputs);
       return {.kind = Kind::skipped, .outputs = job.outputs};
     }
     report({.kind = Kind::started});
 
-    const fs::path& file = job.input.file;
-    const AudioHashMemo memo(file);
-    const Song song = open_song(
-        file, {workers_.stop, [this](double fraction) { report_progress(Stage::decoding, fraction); }});
-    const Profile& profile = song.profile;
-    report_notices(song.decoded.notices);
-    memo.remember(profile.hash);
-    if (!job.input.audio_hash.empty() && job.input.audio_hash != profile.hash) {
-      report_notices({"this is not the audio that the project was made with, so its edits may not fit"});
-    }
-
-    const std::string fingerprint = job_fingerprint(settings_, profile.hash);
-    Origin origin{file, song.decoded.format, song.tags, plan_.model.name};
-    origin.tags.set(kFingerprintTag, fingerprint);
-    NameClaim claim;
-    const Destination destination = claim_names(job, JobNames(plan_, job.input, origin), fingerprint, claim);
-    if (std::ranges::all_of(destination.to_write, &fs::path::empty)) {
-      return {.kind = Kind::skipped, .outputs = destination.all};
-    }
-    const ExportResult result =
-        separate(*song.decoded.audio, profile, std::move(origin), destination.to_write);
-    report_notices(result.notices);
-    for (const fs::path& path : destination.all) {
-      if (const std::optional<FileId> id = file_id(path)) irreplaceable_.insert(*id);
-    }
-    return {.kind = Kind::done, .outputs = destination.all, .shape = result.shape, .gain = result.gain};
-  }
-
-  /// The planned names, or if another worker has come first, the next that are to be had.
-  Destination claim_names(const Job& job, const JobNames& names, const std::string& fingerprint,
-                          NameClaim& claim) {
-    const auto is_usable = [&](const Occupancy& found) {
-      return options_.overwrite ? !found.irreplaceable : found.has_room_for(fingerprint);
-    };
-    for (int number = job.number;; ++number) {
-      const std::vector<fs::path> paths = names.at(number);
-      if (number > job.number && planned_.contains(paths.front())) continue;
-      if (!is_usable(inspect_names(paths, irreplaceable_))) continue;
-      if (!claim.acquire(paths, fingerprint, workers_.stop)) continue;
-      const Occupancy found = inspect_names(paths, irreplaceable_);  // again, now that it cannot change
-      if (!is_usable(found)) continue;
-      Destination destination{paths, paths};
-      for (std::size_t index = 0; index < paths.size(); ++index) {
-        if (found.present[index] && !options_.overwrite) destination.to_write[index].clear();
+    Work work{.job = job,
+              .input_revision = file_revision(job.input.file),
+              .picture = {job.input, options_.output, workers_.stop}};
+    read_input(work);
+    claim_names(work, job.number);
+    tidy_folders_of(work.destination.all);
+    while (!std::ranges::all_of(work.destination.to_write, &fs::path::empty)) {
+      try {
+        const ExportResult result = separate(work);
+        report_notices(result.notices);
+        for (const fs::path& path : work.destination.all) written_.add(path);
+        return {
+            .kind = Kind::done, .outputs = work.destination.all, .shape = result.shape, .gain = result.gain};
+      } catch (const StartAgain&) {
+        continue;
       }
-      return destination;
+    }
+    return {.kind = Kind::skipped, .outputs = work.destination.all};
+  }
+
+  void read_input(Work& work) const {
+    const Input& input = work.job.input;
+    const FileMemo memo = audio_hash_memo(input);
+    const auto on_progress = [this](double fraction) { report_progress(Stage::decoding, fraction); };
+    work.song = open_song(input.file, {workers_.stop, on_progress, input.audio_track});
+    const Song& song = work.song;
+    report_notices(song.decoded.notices);
+    memo.remember(song.profile.hash);
+
+    work.arrangement = options_.arrangement;
+    if (!input.audio_hash.empty() && input.audio_hash != song.profile.hash) {
+      if (input.decoder_revision < kDecoderRevision && song.decoded.former.differs) {
+        move_arrangement(work.arrangement, song.decoded.former);
+        report_notices({kMovedTimelineNotice});
+      } else {
+        report_notices({"this is not the audio that the project was made with, so its edits may not fit"});
+      }
+    }
+
+    work.fingerprint = job_fingerprint(settings_, song.profile.hash);
+    work.origin = {input.file, song.decoded.format, song.tags, plan_.model.name};
+    work.origin.tags.set(kFingerprintTag, work.fingerprint);
+    work.origin.tags.fields.erase(kPictureTag);
+    if (!work.picture.tag().empty()) work.origin.tags.set(kPictureTag, work.picture.tag());
+  }
+
+  /// Each folder once, since one can hold a whole library's outputs.
+  void tidy_folders_of(const std::vector<fs::path>& paths) {
+    for (const fs::path& path : paths) {
+      if (tidied_.insert(path.parent_path()).second) remove_abandoned_drafts_in(path.parent_path());
     }
   }
 
-  ExportResult separate(AudioSource& song, const Profile& profile, Origin origin,
-                        std::vector<fs::path> paths) {
-    FrameRange range = options_.excerpt.frames_of(song.shape());
+  /// The names with that number, or if another worker has come first, the next that are to be had.
+  void claim_names(Work& work, int number) {
+    const JobNames names(plan_, work.job.input, work.origin);
+    const auto is_protected = [this](const fs::path& path) {
+      return plan_.protects(path) || written_.protects(path);
+    };
+    const auto is_usable = [&](const Occupancy& found, const std::vector<fs::path>& paths) {
+      return options_.overwrite ? !found.irreplaceable
+                                : found.has_room_for(work.fingerprint) && work.picture.matches(paths);
+    };
+    for (;; ++number) {
+      const std::vector<fs::path> paths = names.at(number);
+      if (number > work.job.number && planned_.contains(paths.front())) continue;
+      if (!is_usable(inspect_names(paths, is_protected), paths)) continue;
+      if (!work.claim.acquire(paths, work.fingerprint, workers_.stop)) continue;
+      const Occupancy found = inspect_names(paths, is_protected);  // again, now that no worker can change it
+      if (!is_usable(found, paths)) continue;
+      work.destination = {paths, paths, number};
+      for (std::size_t index = 0; index < paths.size(); ++index) {
+        if (found.present[index] && !options_.overwrite) work.destination.to_write[index].clear();
+      }
+      return;
+    }
+  }
+
+  /// Another program has written under one of the names, and it knows nothing of claims.
+  std::vector<fs::path> next_paths(Work& work, const std::vector<fs::path>& rendered) {
+    claim_names(work, work.destination.number);
+    for (std::size_t index = 0; index < rendered.size(); ++index) {
+      if (rendered[index].empty() && !work.destination.to_write[index].empty()) throw StartAgain{};
+    }
+    return work.destination.to_write;
+  }
+
+  /// A file that was still being copied would leave short stems. One that was only retagged does no harm.
+  void check_input_unchanged(const Work& work) const {
+    const std::optional<std::string> revision = file_revision(work.job.input.file);
+    if (!revision || revision == work.input_revision) return;
+    if (audio_hash_of(work.job.input, workers_.stop) == work.song.profile.hash) return;
+    throw file_error(work.job.input.file, "changed while it was being split; is it still being written?");
+  }
+
+  ExportResult separate(Work& work) {
+    AudioSource& song = *work.song.decoded.audio;
+    const FrameRange range = options_.excerpt.frames_of(song.shape());
     // In chunks, a range gives the same samples as the whole song would. One pass covers the range alone.
+    const bool in_chunks = options_.separation.split;
     SourceRange excerpt(song, range.start, range.length());
-    AudioSource& source = options_.separation.split ? song : excerpt;
-    if (!options_.separation.split) range = {0, range.length()};
+    AudioSource& source = in_chunks ? song : excerpt;
     report_progress(Stage::separating, 0);
     const std::unique_ptr<AudioSource> stems =
-        plan_.model.open(source, profile, options_.separation, workers_);
-    return export_audio(
-        {.stems = *stems,
-         .layout = plan_.model.layout(),
-         .origin = std::move(origin),
-         .options = options_.output,
-         .paths = std::move(paths),
-         .arrangement = options_.arrangement,
-         .range = range,
-         .song = options_.separation.raw ? &source : nullptr,
-         .workers = workers_,
-         .on_progress = [this](ExportPass pass, double fraction) {
-           report_progress(pass == ExportPass::rendering ? Stage::separating : Stage::rescaling, fraction);
-         }});
+        plan_.model.open(source, work.song.profile, options_.separation, workers_);
+    ExportJob job{.stems = *stems,
+                  .layout = plan_.model.layout(),
+                  .origin = work.origin,
+                  .options = options_.output,
+                  .paths = work.destination.to_write,
+                  .arrangement = work.arrangement,
+                  .range = in_chunks ? range : FrameRange{0, range.length()},
+                  .song = options_.separation.raw ? &source : nullptr,
+                  .workers = workers_,
+                  .before_commit = [&] { check_input_unchanged(work); }};
+    job.on_progress = [this](ExportPass pass, double fraction) {
+      report_progress(pass == ExportPass::rendering ? Stage::separating : Stage::rescaling, fraction);
+    };
+    if (!in_chunks) job.excerpt = range;
+    if (!options_.overwrite) job.next_paths = [&] { return next_paths(work, job.paths); };
+    return export_audio(job);
   }
 
   const Plan& plan_;
@@ -165,8 +233,9 @@ class BatchRun {
   const Workers& workers_;
   const BatchListener& listener_;
   std::string settings_;
-  std::set<FileId> irreplaceable_;  // the inputs, and what this run has written
-  std::set<fs::path> planned_;      // the first name of each job
+  ProtectedFiles written_;
+  std::set<fs::path> planned_;  // the first name of each job
+  std::set<fs::path> tidied_;
   std::size_t index_ = 0;
 };
 

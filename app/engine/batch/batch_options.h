@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <optional>
 #include <vector>
 
 #include "app/engine/export/export_options.h"
@@ -27,7 +29,10 @@ struct BatchOptions {
   bool overwrite = false;
   /// Files to treat as inputs in that respect, such as those of another batch in the same run.
   std::vector<std::filesystem::path> other_inputs;
+  /// Says the same of a path, for a caller that keeps such a list from one batch to the next.
+  std::function<bool(const std::filesystem::path&)> is_protected;
   Shard shard;
+  std::optional<int> audio_track;  // from 0, in place of each input's own
 
   SeparationSettings separation;
   Arrangement arrangement;

@@ -1,10 +1,12 @@
 #include "app/engine/batch/file_list.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <optional>
 #include <string>
 
+#include "app/engine/export/unicode.h"
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
 #include "dsp/os/file.h"
@@ -15,45 +17,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void append_utf8(std::string& text, char32_t code) {
-  const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>((trailing == 0 ? 0 : 0xff80 >> trailing) | code >> (6 * trailing));
-  for (int left = trailing - 1; left >= 0; --left)
-    text += static_cast<char>(0x80 | (code >> (6 * left) & 0x3f));
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  std::string text;
-  char32_t high_surrogate = 0;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    const char32_t unit = static_cast<unsigned char>(bytes[at + (big_endian ? 0 : 1)]) << 8 |
-                          static_cast<unsigned char>(bytes[at + (big_endian ? 1 : 0)]);
-    if ((unit & 0xfc00) == 0xd800) {
-      high_surrogate = unit & 0x3ff;
-    } else {
-      append_utf8(text, (unit & 0xfc00) == 0xdc00 ? 0x10000 + (high_surrogate << 10) + (unit & 0x3ff) : unit);
-    }
-  }
-  return text;
-}
-
-std::string without_byte_order_mark(std::string_view bytes) {
-  if (bytes.starts_with("\xff\xfe")) return from_utf16(bytes.substr(2), false);
-  if (bytes.starts_with("\xfe\xff")) return from_utf16(bytes.substr(2), true);
-  return std::string(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
-}
-
 /// Windows-1252, which is Latin-1 but for the punctuation and letters listed here.
 std::string from_latin1(std::string_view bytes) {
   constexpr std::u16string_view kFrom0x80 = u"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
   std::string text;
   for (const unsigned char byte : bytes)
-    append_utf8(text, (byte & 0xe0) == 0x80 ? kFrom0x80[byte - 0x80] : byte);
+    text += utf8_of((byte & 0xe0) == 0x80 ? kFrom0x80[byte - 0x80] : byte);
   return text;
 }
 
-std::string from_file_url(std::string_view url) {
-  url.remove_prefix(std::min(url.find('/', std::string_view("file://").size()), url.size()));
+std::string percent_decoded(std::string_view url) {
   std::string path;
   for (std::size_t at = 0; at < url.size(); ++at) {
     unsigned char byte = 0;
@@ -64,6 +37,33 @@ std::string from_file_url(std::string_view url) {
     if (escaped) at += 2;
   }
   return path;
+}
+
+std::string from_file_url(std::string_view url) {
+  url.remove_prefix(std::min(url.find('/', std::string_view("file://").size()), url.size()));
+  const bool names_a_drive = url.size() > 3 && url.substr(2, 2) == ":/";
+  return percent_decoded(url.substr(names_a_drive ? 1 : 0));
+}
+
+/// Windows has no path for bytes that are not UTF-8.
+fs::path path_of(const std::string& text) {
+  try {
+    return text;
+  } catch (const std::system_error&) {
+    return from_latin1(text);
+  }
+}
+
+/// Each name on the way may be stored with its accents composed or not, whatever the list has.
+std::optional<fs::path> with_stored_accents(fs::path found, const fs::path& listed) {
+  for (const fs::path& part : listed) {
+    const std::array<fs::path, 3> spellings{part, composed(part.string()), decomposed(part.string())};
+    const auto stored = std::ranges::find_if(
+        spellings, [&](const fs::path& name) { return file_id(found / name).has_value(); });
+    if (stored == spellings.end()) return std::nullopt;
+    found /= *stored;
+  }
+  return found;
 }
 
 /// Without the spaces and quotes that may have been put around a path.
@@ -82,12 +82,19 @@ std::optional<fs::path> path_on_line(std::string_view line, const std::vector<fs
   if (tidy.empty()) return std::nullopt;
   std::string forward = tidy;
   std::ranges::replace(forward, '\\', '/');
-  for (const std::string& reading : {std::string(line), tidy, forward, from_latin1(forward)}) {
+  const std::array readings{std::string(line), tidy, forward, from_latin1(forward), percent_decoded(forward)};
+  for (const std::string& reading : readings) {
     for (const fs::path& folder : folders) {
-      if (file_id(folder / reading)) return folder / reading;
+      if (file_id(folder / path_of(reading))) return folder / path_of(reading);
     }
   }
-  return tidy.starts_with('#') ? std::nullopt : std::optional(folders.front() / tidy);
+  for (const std::string& reading : readings) {
+    if (composed(reading) == decomposed(reading)) continue;
+    for (const fs::path& folder : folders) {
+      if (std::optional<fs::path> found = with_stored_accents(folder, path_of(reading))) return found;
+    }
+  }
+  return tidy.starts_with('#') ? std::nullopt : std::optional(folders.front() / path_of(tidy));
 }
 
 }  // namespace

@@ -14,8 +14,9 @@ constexpr std::size_t kMaxListEntries = 250'000;
 bool is_playlist(const std::filesystem::path& file);
 
 /// The paths in a list or an M3U playlist, one a line, as editors and players save it: UTF-8, UTF-16 or
-/// Latin-1, with any line ending or NULs, quotes, backslashes or file:// URLs. Where a line can be read in
-/// several ways, the first that exists is taken. A relative path is looked for in each of `folders` in turn.
+/// Latin-1, with any line ending or NULs, quotes, backslashes, file:// URLs, percent signs or decomposed
+/// accents. Where a line can be read in several ways, the first that exists is taken. A relative path is
+/// looked for in each of `folders` in turn.
 std::vector<std::filesystem::path> parse_file_list(std::string_view bytes,
                                                    const std::vector<std::filesystem::path>& folders = {{}});
 

@@ -4,8 +4,10 @@
 #include "dsp/base/text.h"
 #include "dsp/base/version.h"
 #include "dsp/os/file_status.h"
+#include "dsp/os/housekeeping.h"
 #include "dsp/os/note.h"
 #include "dsp/os/user_folders.h"
+#include "dsp/signal/profile.h"
 
 namespace unbraid {
 namespace {
@@ -61,21 +63,52 @@ std::string job_fingerprint(std::string_view settings_hash, std::string_view aud
   return concat(settings_hash, '-', audio_hash);
 }
 
-AudioHashMemo::AudioHashMemo(const std::filesystem::path& file) {
+FileMemo::FileMemo(const std::filesystem::path& file, std::string_view subject) {
   if (const std::optional<std::string> revision = file_revision(file)) {
     const std::string key =
-        ContentHash().add(concat(version(), ' ', *revision, ' ', file.filename().string())).hex();
-    entry_ = cache_folder() / "audio-hashes" / key;
+        concat(version(), ' ', kDecoderRevision, ' ', subject, ' ', *revision, ' ', file.filename().string());
+    entry_ = cache_folder() / "audio-hashes" / ContentHash().add(key).hex();
   }
 }
 
-std::optional<std::string> AudioHashMemo::recall() const {
-  const std::optional<std::string> hash = read_note(entry_);
-  return hash && hash->size() == kHashDigits ? hash : std::nullopt;
+std::optional<std::string> FileMemo::recall() const {
+  const std::optional<std::string> text = read_note(entry_);
+  return text && text->size() >= kHashDigits ? text : std::nullopt;
 }
 
-void AudioHashMemo::remember(std::string_view hash) const {
-  write_note(entry_, hash);
+void FileMemo::remember(std::string_view text) const {
+  constexpr std::size_t kMostMemos = 100'000;
+  if (entry_.empty()) return;
+  prune_cache(entry_.parent_path(), kMostMemos);
+  write_note(entry_, text);
+}
+
+FileMemo audio_hash_memo(const Input& input) {
+  return {input.file, concat("audio ", input.audio_track.value_or(-1))};
+}
+
+std::string audio_hash_of(const Input& input, const std::stop_token& stop) {
+  const FileMemo memo = audio_hash_memo(input);
+  if (std::optional<std::string> known = memo.recall()) return *known;
+  const DecodedAudio decoded = decode_audio(input.file, {.stop = stop, .stream = input.audio_track});
+  std::string hash = scan_profile(*decoded.audio, stop).hash;
+  memo.remember(hash);
+  return hash;
+}
+
+std::string former_video_audio_hash(const Input& input, const std::stop_token& stop) {
+  if (input.audio_track) return "";
+  const FileMemo memo(input.file, "former audio");
+  if (std::optional<std::string> known = memo.recall()) return *known;
+  const DecodedAudio decoded = decode_audio(input.file, {.stop = stop});
+  const std::vector<TimelineMove>& moves = decoded.former.moves;
+  // In Windows Media that silence stands for what the decoder skips, which the first release did not know.
+  const bool starts_late = moves.size() == 1 && moves[0].from == 0 && moves[0].shift > 0;
+  if (!starts_late || !decoded.format.has_video || decoded.format.container == "asf") return "";
+  SourceRange former(*decoded.audio, moves[0].shift, decoded.audio->shape().frames - moves[0].shift);
+  std::string hash = scan_profile(former, stop).hash;
+  memo.remember(hash);
+  return hash;
 }
 
 }  // namespace unbraid

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <string>
@@ -16,8 +17,13 @@ struct Input {
   std::string error;
 
   // Of a project's song.
-  std::string track;       // the name of the outputs, in place of the file's
-  std::string audio_hash;  // what the project was made with; other audio gets a notice
+  std::string track;         // the name of the outputs, in place of the file's
+  std::string audio_hash;    // what the project was made with; other audio gets a notice
+  int decoder_revision = 1;  // on whose timeline its edits lie
+
+  std::optional<int> audio_track;  // from 0; by default, the one that a player would pick
+  /// What to call it, if `file` only holds what came down a pipe.
+  std::string label;
 
   bool operator==(const Input&) const = default;
 };

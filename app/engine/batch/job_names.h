@@ -16,9 +16,16 @@ class JobNames {
   /// Throws if no number would help, because a file stands where a folder of every such path belongs.
   std::vector<std::filesystem::path> at(int number) const;
 
+  /// The folder that the names start in.
+  std::filesystem::path folder() const { return resolve({}); }
+
  private:
+  std::filesystem::path resolve(const std::filesystem::path& name) const;
+
   const Plan* plan_;
-  std::filesystem::path folder_;
+  std::filesystem::path root_;  // as the user gave it
+  std::filesystem::path subfolder_;
+  bool portable_;
   Origin origin_;
 };
 

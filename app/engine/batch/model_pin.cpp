@@ -2,6 +2,7 @@
 
 #include "dsp/base/content_hash.h"
 #include "dsp/base/text.h"
+#include "dsp/os/housekeeping.h"
 #include "dsp/os/note.h"
 #include "dsp/os/user_folders.h"
 
@@ -24,6 +25,8 @@ std::optional<std::string> ModelPin::model() const {
 }
 
 void ModelPin::set(const std::string& model) const {
+  constexpr std::size_t kMostPins = 10'000;
+  prune_cache(file_.parent_path(), kMostPins);
   write_note(file_, model);
 }
 

@@ -33,18 +33,16 @@ std::string claimant(const fs::path& path) {
 
 }  // namespace
 
-Occupancy inspect_names(std::span<const fs::path> paths, const std::set<FileId>& inputs) {
+Occupancy inspect_names(std::span<const fs::path> paths, FunctionRef<bool(const fs::path&)> is_protected) {
   Occupancy found;
   for (const fs::path& path : paths) {
     std::error_code code;
     const bool present = fs::exists(fs::symlink_status(path, code));
     const bool file_for_a_folder = code == std::errc::not_a_directory;
     if (present || file_for_a_folder) {
-      const std::optional<FileId> id = file_id(path);
       const std::string fingerprint = read_tags(path).text(kFingerprintTag);
       found.foreign |= fingerprint.empty() || (!found.is_empty() && fingerprint != found.fingerprint);
-      found.irreplaceable |=
-          file_for_a_folder || fs::is_directory(path, code) || (id && inputs.contains(*id));
+      found.irreplaceable |= file_for_a_folder || fs::is_directory(path, code) || is_protected(path);
       found.fingerprint = fingerprint;
     }
     found.present.push_back(present);
@@ -105,10 +103,6 @@ void NameClaim::release() noexcept {
     if (fs::is_directory(folder, ignored)) fs::remove(folder, ignored);
   }
   new_folders_.clear();
-}
-
-void remove_stale_claims(std::span<const fs::path> paths) {
-  for (const fs::path& path : paths) remove_unless_locked(claim_path(path));
 }
 
 }  // namespace unbraid

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "dsp/base/function_ref.h"
 #include "dsp/os/file.h"
 #include "dsp/os/file_status.h"
 
@@ -28,7 +29,8 @@ struct Occupancy {
   bool has_room_for(const std::string& job) const { return !foreign && (is_empty() || fingerprint == job); }
 };
 
-Occupancy inspect_names(std::span<const std::filesystem::path> paths, const std::set<FileId>& inputs);
+Occupancy inspect_names(std::span<const std::filesystem::path> paths,
+                        FunctionRef<bool(const std::filesystem::path&)> is_protected);
 
 /// Keeps other workers, in any process or on any machine, from a set of names while it lives.
 ///
@@ -56,8 +58,5 @@ class NameClaim {
   std::vector<File> claims_;
   std::set<std::filesystem::path, std::greater<>> new_folders_;  // the deepest first
 };
-
-/// Removes the claims that a process left if it was killed just after it had written these files.
-void remove_stale_claims(std::span<const std::filesystem::path> paths);
 
 }  // namespace unbraid

@@ -1,17 +1,16 @@
 #include "app/engine/batch/plan.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include "app/engine/batch/fingerprint.h"
 #include "app/engine/batch/job_names.h"
 #include "app/engine/batch/name_claim.h"
+#include "app/engine/batch/picture_check.h"
+#include "app/engine/batch/space.h"
 #include "app/engine/export/name_template.h"
 #include "dsp/base/error.h"
-#include "dsp/base/quantities.h"
 #include "dsp/base/text.h"
-#include "dsp/signal/profile.h"
 #include "model/separation/chunk_grid.h"
 
 namespace unbraid {
@@ -23,6 +22,7 @@ namespace fs = std::filesystem;
 struct Namesakes {
   JobNames names;
   std::vector<std::optional<std::size_t>> jobs;  // none for an input of another shard
+  std::vector<Input> inputs;                     // of every shard
 };
 
 /// One number that namesakes can take.
@@ -32,6 +32,9 @@ struct Slot {
   Occupancy occupancy;
   bool taken = false;
 };
+
+/// Those that were written with the batch's settings, by their fingerprints.
+using SlotIndex = std::multimap<std::string, std::size_t>;
 
 /// Marks the job as failed if `step` fails for a reason of its own.
 template <class Step>
@@ -54,13 +57,14 @@ class Planner {
         settings_(settings_hash(plan.options, plan.model)),
         names_need_tags_(parse_name_template(options_.output.template_text()).uses_tags()) {}
 
-  void add(const Input& input, bool in_shard) {
+  void add(Input input, bool in_shard) {
     throw_if_stopped(stop_);
+    if (options_.audio_track) input.audio_track = options_.audio_track;
     Job job{.input = input, .state = input.error.empty() ? Job::State::pending : Job::State::failed};
     Origin origin{.file = input.file, .model = plan_.model.name};
-    if (const std::optional<FileId> id = file_id(input.file)) plan_.inputs.insert(*id);
+    plan_.inputs.add(input.file);
     if (in_shard || options_.output.keep_video)
-      attempt(job, [&] { origin.format = probe_audio(input.file); });
+      attempt(job, [&] { origin.format = probe_audio(input.file, input.audio_track); });
     if (names_need_tags_) origin.tags = read_tags(input.file);
     attempt(job, [&] { measure(job, origin); });
 
@@ -69,6 +73,7 @@ class Planner {
     const auto [entry, is_new] = group_of_.emplace(first, groups_.size());
     if (is_new) groups_.push_back({std::move(names)});
     groups_[entry->second].jobs.push_back(in_shard ? std::optional(plan_.jobs.size()) : std::nullopt);
+    groups_[entry->second].inputs.push_back(std::move(input));
     if (in_shard) plan_.jobs.push_back(std::move(job));
   }
 
@@ -89,10 +94,14 @@ class Planner {
  private:
   void measure(Job& job, const Origin& origin) const {
     job.seconds = options_.excerpt.seconds_of(origin.format.seconds);
-    if (!options_.separation.split && job.seconds > kMaxUnsplitSeconds + 1) {
-      throw file_error(job.input.file,
-                       concat("is too long for one pass: the limit is ", kMaxUnsplitSeconds, " s"));
+    // The header's length is an estimate, so what is just past the limit is left for the run to refuse.
+    const int shifts = options_.separation.shifts;
+    if (const double limit = kMaxUnsplitSeconds / shifts;
+        !options_.separation.split && job.seconds > limit + 1) {
+      throw file_error(job.input.file, concat("is too long for one pass: the limit is ", fixed(limit, 0),
+                                              " s", shifts > 1 ? concat(" with ", shifts, " shifts") : ""));
     }
+    job.scratch_bytes = scratch_bytes_for(plan_, origin, job.seconds);
     job.bytes = estimated_export_bytes(options_.output, plan_.model.layout(), origin,
                                        job.seconds / options_.arrangement.speed);
   }
@@ -103,7 +112,8 @@ class Planner {
     for (;;) {
       Slot slot{++number, group.names.at(number)};
       if (number > 1 && group_of_.contains(slot.paths.front())) continue;  // an input is called "Song (2)"
-      slot.occupancy = inspect_names(slot.paths, plan_.inputs);
+      slot.occupancy =
+          inspect_names(slot.paths, [this](const fs::path& path) { return plan_.protects(path); });
       const Occupancy& found = slot.occupancy;
       const bool ours = !found.foreign && (found.is_empty() || found.fingerprint.starts_with(settings_));
       if (options_.overwrite ? !found.irreplaceable : ours) return slot;
@@ -114,7 +124,7 @@ class Planner {
     // One slot for each namesake, and beyond those as many as earlier runs have used.
     int number = 0;
     std::vector<Slot> slots;
-    std::multimap<std::string, std::size_t> by_fingerprint;
+    SlotIndex by_fingerprint;
     for (bool used = true; used || slots.size() < group.jobs.size();) {
       const std::string fingerprint = slots.emplace_back(next_slot(group, number)).occupancy.fingerprint;
       used = !options_.overwrite && !fingerprint.empty();
@@ -135,11 +145,12 @@ class Planner {
     // left.
     for_each_unnamed([&](Job& job, std::size_t rank) {
       if (by_fingerprint.empty()) return;
-      auto [own, end] = by_fingerprint.equal_range(job_fingerprint(settings_, audio_hash(job.input.file)));
-      // Copies of one song are told apart by their rank alone.
-      const auto at_rank = std::find_if(own, end, [&](const auto& entry) { return entry.second == rank; });
-      if (at_rank != end) own = at_rank;
-      if (own == end) return;
+      auto own = own_slot(group, rank, slots, by_fingerprint, audio_hash_of(job.input, stop_));
+      if (own == by_fingerprint.end() && options_.output.keep_video) {
+        own = own_slot(group, rank, slots, by_fingerprint, former_video_audio_hash(job.input, stop_));
+        if (own != by_fingerprint.end() && !slots[own->second].occupancy.is_complete()) return;
+      }
+      if (own == by_fingerprint.end()) return;
       take(slots[own->second], job);
       by_fingerprint.erase(own);
     });
@@ -165,12 +176,32 @@ class Planner {
     if (!options_.overwrite && slot.occupancy.is_complete()) job.state = Job::State::complete;
   }
 
-  std::string audio_hash(const fs::path& file) const {
-    const AudioHashMemo memo(file);
-    if (std::optional<std::string> known = memo.recall()) return *known;
-    std::string hash = scan_profile(*decode_audio(file, {.stop = stop_}).audio, stop_).hash;
-    memo.remember(hash);
-    return hash;
+  /// The slot in which the job of that rank has written before. Copies of one song are told apart by their
+  /// rank alone, so a job prefers its own, and leaves another shard's copy its own too.
+  SlotIndex::const_iterator own_slot(const Namesakes& group, std::size_t rank, const std::vector<Slot>& slots,
+                                     const SlotIndex& index, const std::string& audio_hash) const {
+    PictureCheck picture(group.inputs[rank], options_.output, stop_);
+    const auto [first, last] = index.equal_range(job_fingerprint(settings_, audio_hash));
+    auto own = std::find_if(first, last, [&](const auto& entry) {
+      return entry.second == rank && picture.matches(slots[rank].paths);
+    });
+    if (own != last) return own;
+    own = std::find_if(first, last, [&](const auto& entry) {
+      const std::size_t other = entry.second;
+      const bool of_another_shard = other < group.jobs.size() && !group.jobs[other];
+      return !(of_another_shard && has_audio(group.inputs[other], audio_hash)) &&
+             picture.matches(slots[other].paths);
+    });
+    return own != last ? own : index.end();
+  }
+
+  bool has_audio(const Input& input, const std::string& hash) const {
+    try {
+      return audio_hash_of(input, stop_) == hash;
+    } catch (const Error& error) {
+      if (error.kind() != Error::Kind::failed) throw;
+      return false;  // its own shard will report it
+    }
   }
 
   Plan& plan_;
@@ -182,28 +213,6 @@ class Planner {
   std::map<fs::path, std::size_t> group_of_;  // by the first of the unnumbered names
 };
 
-std::vector<Disk> disks_for(const Plan& plan) {
-  std::map<std::uint64_t, Disk> by_device;
-  for (const Job& job : plan.jobs) {
-    if (job.state != Job::State::pending) continue;
-    const fs::path folder =
-        plan.options.beside_source ? job.outputs.front().parent_path() : plan.options.folder;
-    const fs::path existing = nearest_existing(folder);
-    const auto [entry, is_new] = by_device.emplace(file_id(existing).value_or(FileId{}).device, Disk{folder});
-    entry->second.needed_bytes += job.bytes;
-    if (!is_new) continue;
-    std::error_code unknown;
-    const fs::space_info space = fs::space(existing, unknown);
-    // Some network file systems give no size at all.
-    entry->second.free_bytes =
-        unknown || space.capacity == 0 ? INT64_MAX : static_cast<std::int64_t>(space.available);
-  }
-  std::vector<Disk> disks;
-  disks.reserve(by_device.size());
-  for (auto& [device, disk] : by_device) disks.push_back(std::move(disk));
-  return disks;
-}
-
 }  // namespace
 
 Plan plan_batch(std::span<const Input> inputs, const BatchOptions& options, const Model& model,
@@ -211,31 +220,14 @@ Plan plan_batch(std::span<const Input> inputs, const BatchOptions& options, cons
   options.validate();
   for (const PlannedNetwork& network : model.plan.networks) check_segment(network.info, options.separation);
   Plan plan{options, model};
-  for (const fs::path& file : options.other_inputs) {
-    if (const std::optional<FileId> id = file_id(file)) plan.inputs.insert(*id);
-  }
+  for (const fs::path& file : options.other_inputs) plan.inputs.add(file);
   Planner planner(plan, stop);
   for (std::size_t index = 0; index < inputs.size(); ++index)
     planner.add(inputs[index], options.shard.takes(index));
-  if (!options.beside_source) check_writable_folder(options.folder / model.folder_name());
+  if (!options.beside_source) check_writable_folder(JobNames(plan, {}, {}).folder());
   planner.assign_names();
-  plan.disks = disks_for(plan);
+  measure_disks(plan);
   return plan;
-}
-
-std::optional<std::string> check_space(const Plan& plan) {
-  const AudioFormat format = plan.options.output.format;
-  const bool exact =
-      (format == AudioFormat::wav || format == AudioFormat::aiff) && !plan.options.output.keep_video;
-  for (const Disk& disk : plan.disks) {
-    if (disk.needed_bytes <= disk.free_bytes) continue;
-    const std::string sizes = concat("the outputs need ", exact ? "" : "about ", size_text(disk.needed_bytes),
-                                     ", and ", size_text(disk.free_bytes), " is free");
-    if (exact)
-      throw file_error(disk.folder, "not enough space on the disk: " + sizes, Error::Kind::disk_full);
-    return file_error(disk.folder, "the disk may fill up: " + sizes).what();
-  }
-  return std::nullopt;
 }
 
 }  // namespace unbraid

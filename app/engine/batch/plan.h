@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <set>
+#include <memory>
 #include <span>
 #include <stop_token>
 #include <string>
@@ -10,7 +10,8 @@
 
 #include "app/engine/batch/batch_options.h"
 #include "app/engine/batch/inputs.h"
-#include "dsp/os/file_status.h"
+#include "app/engine/batch/protected_files.h"
+#include "app/engine/export/portable_names.h"
 #include "model/store/model.h"
 
 namespace unbraid {
@@ -30,6 +31,7 @@ struct Job {
   // Estimates, from the input's header.
   double seconds = 0;
   std::int64_t bytes = 0;
+  std::int64_t scratch_bytes = 0;
 };
 
 /// A file system that the batch writes to.
@@ -37,6 +39,7 @@ struct Disk {
   std::filesystem::path folder;  // one of the outputs' folders on it
   std::int64_t needed_bytes = 0;
   std::int64_t free_bytes = 0;
+  std::int64_t peak_bytes = 0;  // with the scratch files, if they lie there too
 };
 
 /// All that can be known of a batch before it starts.
@@ -46,7 +49,13 @@ struct Plan {
   std::vector<Job> jobs;  // this shard's, in the order of the inputs
   std::vector<Disk> disks;
   /// The inputs of every shard, which nothing may replace.
-  std::set<FileId> inputs;
+  ProtectedFiles inputs;
+  /// It learns each name that is planned or tried, so only one thread may run a plan.
+  std::shared_ptr<PortablePaths> portable_paths = std::make_shared<PortablePaths>();
+
+  bool protects(const std::filesystem::path& path) const {
+    return inputs.protects(path) || (options.is_protected && options.is_protected(path));
+  }
 };
 
 /// Works out names and sizes, and what is already done. It writes nothing to the output folder, and decodes
@@ -55,8 +64,8 @@ struct Plan {
 Plan plan_batch(std::span<const Input> inputs, const BatchOptions& options, const Model& model,
                 const std::stop_token& stop = {});
 
-/// Throws an Error of the kind `disk_full` if the outputs cannot fit. If they merely may not, returns a
-/// warning.
+/// Throws an Error of the kind `disk_full` if the outputs and their scratch files cannot fit. If they merely
+/// may not, returns a warning.
 std::optional<std::string> check_space(const Plan& plan);
 
 }  // namespace unbraid

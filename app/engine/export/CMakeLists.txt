@@ -3,9 +3,13 @@ unbraid_library(export
     block_pump.cpp
     export.cpp
     export_options.cpp
+    lyrics_file.cpp
     name_template.cpp
     options_json.cpp
+    output_files.cpp
     output_form.cpp
+    portable_names.cpp
     rendered_parts.cpp
+    unicode.cpp
   PUBLIC unbraid::io unbraid::render
-  PRIVATE nlohmann_json::nlohmann_json)
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::utf8proc)

@@ -4,14 +4,13 @@
 #include <cmath>
 
 #include "app/engine/export/block_pump.h"
-#include "app/engine/export/error_names.h"
-#include "app/engine/export/output_form.h"
+#include "app/engine/export/lyrics_file.h"
+#include "app/engine/export/output_files.h"
 #include "app/engine/export/rendered_parts.h"
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
-#include "dsp/os/atomic_file.h"
 #include "dsp/os/file_status.h"
-#include "dsp/os/writeback.h"
+#include "dsp/os/housekeeping.h"
 #include "dsp/signal/resampled_source.h"
 #include "dsp/signal/spooled_audio.h"
 
@@ -20,80 +19,6 @@ namespace {
 
 /// The peak after rescaling, with room for dither.
 constexpr float kRescaledPeak = 0.999F;
-
-/// The files of one export, from drafts to their final names.
-class OutputFiles {
- public:
-  /// `shape` is that of all parts together.
-  OutputFiles(const ExportJob& job, const OutputForm& form, const std::vector<Part>& parts, AudioShape shape)
-      : workers_(job.workers) {
-    shape.channels /= static_cast<int>(parts.size());
-    for (int index = 0; index < std::ssize(parts); ++index) {
-      if (job.paths.at(index).empty()) continue;
-      WriterSetup setup{.encoding = form.encoding,
-                        .shape = shape,
-                        .tags = tags_for(parts[index], job.origin, job.arrangement),
-                        .dither_seed = static_cast<std::uint32_t>(index),
-                        .picture = form.picture,
-                        .workers = workers_};
-      if (form.encoding.format == AudioFormat::stem) {
-        for (const Part& stream : ni_stem_parts(job.layout)) setup.stem_titles.push_back(stream.title);
-        setup.stem_titles.erase(setup.stem_titles.begin());
-      }
-      outputs_.push_back(
-          {std::make_unique<AtomicFile>(job.paths[index]), std::move(setup), index * shape.channels});
-    }
-  }
-
-  /// Starts every file, or starts it again.
-  void open() {
-    for_each([](Output& output) {
-      output.writer.reset();
-      output.writer = open_writer(output.file->draft(), output.setup);
-    });
-  }
-
-  void write(ConstAudioView block) {
-    for_each([&](Output& output) {
-      output.writer->write(block.channel_range(output.first_channel, output.setup.shape.channels));
-    });
-    // The disk then works while the network does, and not after it.
-    constexpr Frame kWritebackFrames = 1 << 19;
-    unsent_frames_ += block.frames();
-    if (unsent_frames_ < kWritebackFrames) return;
-    for (const Output& output : outputs_) start_writeback(output.file->draft().path());
-    unsent_frames_ = 0;
-  }
-
-  void commit() {
-    for_each([](Output& output) {
-      output.writer->finish();
-      output.file->draft().sync();
-    });
-    throw_if_stopped(workers_.stop);
-    for (Output& output : outputs_) output.file->commit();
-  }
-
- private:
-  struct Output {
-    std::unique_ptr<AtomicFile> file;
-    WriterSetup setup;
-    int first_channel = 0;
-    std::unique_ptr<AudioWriter> writer;
-  };
-
-  /// In parallel.
-  void for_each(FunctionRef<void(Output&)> step) {
-    workers_.for_each(std::ssize(outputs_), [&](Index index, int) {
-      AtomicFile& file = *outputs_[index].file;
-      reporting_as(file.destination(), file.draft().path(), [&] { step(outputs_[index]); });
-    });
-  }
-
-  Workers workers_;
-  std::vector<Output> outputs_;
-  Frame unsent_frames_ = 0;
-};
 
 void check_exportable(const ExportJob& job, const OutputForm& form, const AudioShape& rendered) {
   if (rendered.frames == 0) throw Error("there is nothing to export in that range");
@@ -116,12 +41,20 @@ std::vector<std::string> format_notices(const ExportJob& job, const OutputForm& 
         concat(name_of(format), " cannot hold ", rate, " Hz, so the output is at ", nearest, " Hz"));
   }
   if (!is_lossy(format) && form.encoding.depth != job.options.depth.value_or(job.origin.format.depth)) {
-    notices.push_back(concat(name_of(format), " cannot hold floats, so the output is 24-bit"));
+    notices.push_back(concat(form.picture ? "the video's codec" : name_of(format),
+                             " cannot hold floats, so the output is 24-bit"));
   }
   if (format == AudioFormat::stem && parts.rendered_channels() == 1) {
     notices.emplace_back("an NI Stems file cannot hold mono, so the output is stereo");
   }
   if (job.options.keep_video && !form.picture) notices.emplace_back("there is no picture to keep");
+  if (form.picture && form.picture->container.is_another_kind) {
+    notices.push_back(concat("the picture was copied into another kind of file, .", form.extension));
+  }
+  if (form.picture && job.options.lossless_format() && is_lossy(format)) {
+    notices.push_back(
+        concat(form.extension, " cannot hold lossless audio, so the output's is ", name_of(format)));
+  }
   return notices;
 }
 
@@ -147,7 +80,12 @@ ExportResult export_audio(const ExportJob& job) {
   ExportResult result{.shape = {rate, shape.channels / static_cast<int>(streams.size()), shape.frames},
                       .notices = format_notices(job, form, rendered)};
 
-  OutputFiles outputs(job, form, files, shape);
+  const auto note = [&result](const std::vector<std::string>& notices) {
+    result.notices.insert(result.notices.end(), notices.begin(), notices.end());
+  };
+  const Tags tags = shared_tags(job, form, rate);
+  note(tags.notices);
+  OutputFiles outputs(job, form, files, shape, tags);
   const auto run_pass = [&](ExportPass pass, AudioSource& source, FunctionRef<void(AudioView)> take) {
     outputs.open();
     pump_blocks(source, job.workers, take, [&](double fraction) {
@@ -180,8 +118,16 @@ ExportResult export_audio(const ExportJob& job) {
     result.notices.push_back(concat("the output clips, by up to ", decibels(highest)));
   }
   spill.reset();
-  outputs.commit();
+  result.paths = outputs.commit();
+  note(copy_lyrics_file(job.origin.file, result.paths, retiming_of(job), !job.next_paths));
   return result;
+}
+
+ExportResult export_to_unused_paths(ExportJob job, const std::filesystem::path& folder) {
+  job.next_paths = [&] { return unused_export_paths(folder, job.options, job.layout, job.origin); };
+  job.paths = job.next_paths();
+  remove_abandoned_drafts_in(job.paths.front().parent_path());
+  return export_audio(job);
 }
 
 }  // namespace unbraid

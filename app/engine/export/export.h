@@ -22,7 +22,7 @@ struct Origin {
   std::filesystem::path file;
   SourceFormat format;
   Tags tags;
-  std::string model;
+  std::string model;  // empty if nothing was separated, and the title then stays as it is
   std::string track;  // for {track}; by default, the file's name
 };
 
@@ -31,12 +31,14 @@ struct Origin {
 std::vector<std::filesystem::path> export_names(const ExportOptions& options, const StemLayout& stems,
                                                 const Origin& origin, int number = 1);
 
-/// export_names() inside `folder`, with the lowest number at which none of them exists.
+/// export_names() inside `folder`, with the lowest number at which none of them exists. They are portable if
+/// its file system needs that.
 std::vector<std::filesystem::path> unused_export_paths(const std::filesystem::path& folder,
                                                        const ExportOptions& options, const StemLayout& stems,
                                                        const Origin& origin);
 
-/// About how many bytes export_audio() writes for so many seconds of output.
+/// About how many bytes export_audio() writes for so many seconds of output. Throws if the format cannot hold
+/// them.
 std::int64_t estimated_export_bytes(const ExportOptions& options, const StemLayout& stems,
                                     const Origin& origin, double seconds);
 
@@ -51,7 +53,7 @@ struct ExportJob {
   StemLayout layout;
   Origin origin;
   ExportOptions options;
-  /// One for each of export_parts(). A file that is there is replaced; an empty path leaves that part out.
+  /// One for each of export_parts(). An empty path leaves that part out.
   std::vector<std::filesystem::path> paths;
 
   Arrangement arrangement;
@@ -61,6 +63,14 @@ struct ExportJob {
   Workers workers;
   /// On the calling thread. The fraction starts from 0 in each pass.
   std::function<void(ExportPass, double fraction)> on_progress;
+
+  /// With none, a file that has one of the names is replaced. Otherwise it is kept, and this gives other
+  /// `paths` to try, on the same file system.
+  std::function<std::vector<std::filesystem::path>()> next_paths;
+  /// Called once the files are whole. It may throw to give them up.
+  std::function<void()> before_commit;
+  /// The part of the song that `stems` cover, if not all of it.
+  std::optional<FrameRange> excerpt;
 };
 
 struct ExportResult {
@@ -68,10 +78,15 @@ struct ExportResult {
   float gain = 1;    // below 1 if the files would have clipped
   /// For the user, a line each: another rate or depth, the gain.
   std::vector<std::string> notices;
+  std::vector<std::filesystem::path> paths;  // the job's, or the last that `next_paths` gave
 };
 
-/// Renders stems into files. Each gets its name only once all are whole, so a failure or a stop leaves
-/// nothing. The same job gives the same bytes.
+/// Renders stems into files, with all that was written on the song. Each gets its name only once all are
+/// whole, so a failure or a stop leaves nothing but what its message lists. The same job gives the same
+/// bytes.
 ExportResult export_audio(const ExportJob& job);
+
+/// The same, to unused_export_paths(), which it chooses again if another program takes one meanwhile.
+ExportResult export_to_unused_paths(ExportJob job, const std::filesystem::path& folder);
 
 }  // namespace unbraid

@@ -53,6 +53,11 @@ std::string_view ExportOptions::template_text() const {
   return mix_title.empty() ? "{track}/{stem}.{ext}" : "{track} ({stem}).{ext}";
 }
 
+std::optional<AudioFormat> ExportOptions::lossless_format() const {
+  const bool is_default = format == AudioFormat::wav && !wav_was_named && !depth;
+  return is_lossy(format) || is_default ? std::nullopt : std::optional(format);
+}
+
 Encoding ExportOptions::encoding(SampleDepth input_depth) const {
   return {format, nearest_depth(format, depth.value_or(input_depth)), bitrate, mp3_preset};
 }

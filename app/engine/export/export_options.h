@@ -41,11 +41,17 @@ struct ExportOptions {
   std::string name_template;
   /// If the input is a video, each file is one too.
   bool keep_video = false;
+  /// WAV is the default, so it makes a video's audio lossless only if the user has named it.
+  bool wav_was_named = false;
+  /// See portable_names.h. It is also in effect wherever the file system needs it.
+  bool portable_names = false;
 
   /// Throws an Error of the kind `usage` for what no model could export.
   void validate() const;
   /// The template that is in effect.
   std::string_view template_text() const;
+  /// The format, if the user has asked for lossless audio.
+  std::optional<AudioFormat> lossless_format() const;
   /// For an input of the given depth.
   Encoding encoding(SampleDepth input_depth) const;
 

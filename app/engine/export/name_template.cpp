@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/engine/export/unicode.h"
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
 
@@ -58,8 +59,10 @@ std::string safe_value(NameField field, std::string value) {
   for (std::size_t at = 0; at < value.size(); ++at) {
     const auto byte = static_cast<unsigned char>(value[at]);
     const bool c1_control = byte == 0xc2 && (value[at + 1] & 0xe0) == 0x80;
-    if (c1_control || byte < 0x20 || forbidden.find(value[at]) != std::string_view::npos) {
-      value.replace(at, c1_control ? 2 : 1, "_");
+    const std::string three = value.substr(at, 3);
+    const bool moves_text = byte == 0xe2 && valid_utf8(three, '_') == three && printable(three) != three;
+    if (moves_text || c1_control || byte < 0x20 || forbidden.find(value[at]) != std::string_view::npos) {
+      value.replace(at, moves_text ? 3 : c1_control ? 2 : 1, "_");
     }
   }
   if (from_tag) {

@@ -43,6 +43,8 @@ ExportOptions read_options(const nlohmann::json& json) {
   options.other_method = enum_named<OtherMethod>(kOtherMethodNames, json.value("other_method", "add"));
   options.name_template = json.value("name_template", "");
   options.keep_video = json.value("keep_video", false);
+  options.wav_was_named = json.value("wav_was_named", false);
+  options.portable_names = json.value("portable_names", false);
   return options;
 }
 
@@ -61,6 +63,8 @@ std::string to_json(const ExportOptions& options) {
                       {"keep_video", options.keep_video}};
   if (options.depth) json["depth"] = kDepthNames[static_cast<int>(*options.depth)];
   if (options.bitrate) json["bitrate"] = *options.bitrate;
+  if (options.wav_was_named) json["wav_was_named"] = true;
+  if (options.portable_names) json["portable_names"] = true;
   return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 

@@ -5,8 +5,11 @@
 #include <cmath>
 
 #include "app/engine/export/name_template.h"
+#include "app/engine/export/portable_names.h"
+#include "dsp/base/error.h"
 #include "dsp/base/text.h"
 #include "dsp/io/ni_stems.h"
+#include "dsp/os/file_status.h"
 
 namespace unbraid {
 namespace {
@@ -56,24 +59,57 @@ OutputForm output_form(const ExportOptions& options, const Origin& origin) {
   OutputForm form{options.encoding(origin.format.depth), std::nullopt,
                   std::string(extension_of(options.format))};
   if (options.keep_video && origin.format.has_video) {
-    form.picture = {origin.file, video_container_for(origin.file, origin.format)};
+    form.picture = {origin.file, video_container_for(origin.file, origin.format, options.lossless_format()),
+                    origin.format.track, origin.format.start_seconds};
     form.encoding.format = form.picture->container.audio;
+    form.encoding.depth = nearest_depth(form.encoding.format, form.encoding.depth);
     form.extension = form.picture->container.extension;
   }
   return form;
 }
 
-Tags tags_for(const Part& part, const Origin& origin, const Arrangement& arrangement) {
-  Tags tags = origin.tags;
-  std::string title = tags.text("TITLE");
-  if (title.empty()) title = printable(track_name(origin.file));
-  tags.set("TITLE", part.title.empty() ? title : concat(title, " (", part.title, ")"));
-  tags.set(kModelTag, origin.model);
-  tags.set("ENCODEDBY", concat("Unbraid (", origin.model, ")"));  // the same, where players show it
-  if (arrangement.speed != 1) follow_speed(tags, arrangement.speed);
+Retiming retiming_of(const ExportJob& job) {
+  const AudioShape shape = job.stems.shape();
+  const FrameRange range = job.range.value_or(FrameRange{0, shape.frames});
+  const Frame offset = job.excerpt ? job.excerpt->start : 0;
+  const Frame song_frames = job.excerpt ? std::llround(job.origin.format.seconds * shape.rate) : shape.frames;
+  Retiming retiming{.start = static_cast<double>(offset + range.start) / shape.rate,
+                    .speed = job.arrangement.speed};
+  if (offset + range.end < song_frames) retiming.end = static_cast<double>(offset + range.end) / shape.rate;
+  return retiming;
+}
+
+Tags shared_tags(const ExportJob& job, const OutputForm& form, int rate) {
+  Tags tags = job.origin.tags;
+  const auto note = [&tags](const std::vector<std::string>& notices) {
+    tags.notices.insert(tags.notices.end(), notices.begin(), notices.end());
+  };
+  // The chapters of these two count from the container's zero, and the others' from the first sample.
+  const SourceFormat& source = job.origin.format;
+  const double origin =
+      source.container == "mov" || source.container == "matroska" ? source.start_seconds.value_or(0) : 0;
+  for (Mark& mark : tags.marks) {
+    mark.start = std::max(mark.start - origin, 0.0);
+    if (mark.end) mark.end = std::max(*mark.end - origin, 0.0);
+  }
+  note(retime(tags, retiming_of(job), job.stems.shape().rate, rate));
+  if (job.arrangement.speed != 1) follow_speed(tags, job.arrangement.speed);
   // Keys are written in several notations, and none is better than a wrong one.
-  if (std::fmod(arrangement.semitones, 12) != 0) tags.fields.erase("INITIALKEY");
+  if (std::fmod(job.arrangement.semitones, 12) != 0 && tags.fields.erase("INITIALKEY") > 0) {
+    tags.notices.emplace_back("the key was dropped from the tags, since the pitch has changed");
+  }
+  note(fit_tags(tags, form.encoding.format));
   return tags;
+}
+
+Tags tags_for(const Part& part, const Origin& origin, Tags shared) {
+  if (origin.model.empty()) return shared;
+  std::string title = shared.text("TITLE");
+  if (title.empty()) title = printable(track_name(origin.file));
+  shared.set("TITLE", part.title.empty() ? title : concat(title, " (", part.title, ")"));
+  shared.set(kModelTag, origin.model);
+  shared.set("ENCODEDBY", concat("Unbraid (", origin.model, ")"));  // the same, where players show it
+  return shared;
 }
 
 std::vector<fs::path> export_names(const ExportOptions& options, const StemLayout& stems,
@@ -85,7 +121,10 @@ std::vector<fs::path> export_names(const ExportOptions& options, const StemLayou
   std::vector<fs::path> names;
   for (const Part& part : parts) {
     values[NameField::stem] = part.name;
-    names.push_back(pattern.expand(values, number));
+    const fs::path name = pattern.expand(values, number);
+    fs::path& path = names.emplace_back();
+    for (const fs::path& piece : name)
+      path /= options.portable_names ? fs::path(portable_name(piece.string())) : piece;
   }
   return names;
 }
@@ -96,9 +135,11 @@ std::vector<fs::path> unused_export_paths(const fs::path& folder, const ExportOp
     std::error_code unknown;
     return fs::exists(fs::symlink_status(path, unknown));
   };
+  const bool portable = options.portable_names || needs_portable_names(folder);
+  PortablePaths portable_paths;
   for (int number = 1;; ++number) {
     std::vector<fs::path> paths = export_names(options, stems, origin, number);
-    for (fs::path& path : paths) path = folder / path;
+    for (fs::path& path : paths) path = portable ? portable_paths.resolve(folder, path) : folder / path;
     if (std::ranges::none_of(paths, is_taken)) return paths;
   }
 }
@@ -109,6 +150,9 @@ std::int64_t estimated_export_bytes(const ExportOptions& options, const StemLayo
   const int rate = nearest_rate(form.encoding.format, origin.format.rate);
   std::int64_t bytes = estimated_bytes(
       form.encoding, {rate, std::min(origin.format.channels, 2), std::llround(seconds * rate)});
+  if (form.encoding.format == AudioFormat::aiff && bytes > kMaxAiffAudioBytes) {
+    throw file_error(origin.file, "AIFF cannot hold more than 4 GiB; use WAV or FLAC");
+  }
   if (form.picture) {
     std::error_code unknown;
     const std::uintmax_t video = fs::file_size(origin.file, unknown);

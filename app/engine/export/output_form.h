@@ -2,6 +2,7 @@
 
 #include "app/engine/export/export.h"
 #include "dsp/io/audio_writer.h"
+#include "dsp/io/retiming.h"
 
 // What an export's files are like, as far as is known before any audio is read.
 
@@ -15,7 +16,14 @@ struct OutputForm {
 
 OutputForm output_form(const ExportOptions& options, const Origin& origin);
 
-/// The origin's tags, with the part's title added, and tempo and key true to the arrangement.
-Tags tags_for(const Part& part, const Origin& origin, const Arrangement& arrangement);
+/// How the files' time follows from the song's.
+Retiming retiming_of(const ExportJob& job);
+
+/// The origin's tags, true to the job's range, speed and pitch, and fit for its format. What had to be
+/// dropped is in their notices.
+Tags shared_tags(const ExportJob& job, const OutputForm& form, int rate);
+
+/// With the part's title and the model's name added.
+Tags tags_for(const Part& part, const Origin& origin, Tags shared);
 
 }  // namespace unbraid

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "app/engine/project/document.h"
 #include "dsp/base/error.h"
@@ -67,6 +68,14 @@ FrameRange range_from_json(const Json& json) {
   return {frame("start"), frame("end")};
 }
 
+int count_from_one(const Json& json, const char* name) {
+  constexpr double kMost = 1000;
+  const auto value = field<double>(json, name);
+  if (value < 1 || value > kMost || value != std::floor(value))
+    throw Error(concat("\"", name, "\" is ", value, ", which is not a whole number from 1 to ", kMost));
+  return static_cast<int>(value);
+}
+
 Edit edit_from_json(const Json& json) {
   const auto name = field<std::string>(json, "kind");
   const auto* const found = std::ranges::find(kEditNames, name);
@@ -127,6 +136,8 @@ Project project_from_json(const Json& document, const fs::path& folder) {
                             : fs::path(field<std::string>(source, "path"));
   project.source = (folder / path).lexically_normal();
   project.source_hash = field<std::string>(source, "hash", "");
+  if (source.contains("track")) project.audio_track = count_from_one(source, "track") - 1;
+  if (source.contains("decoder")) project.decoder_revision = count_from_one(source, "decoder");
   const Json model = section(document, "model", Json::object());
   project.model = field<std::string>(model, "name");
   project.model_hash = field<std::string>(model, "hash", "");
@@ -188,11 +199,33 @@ Project load_project(const fs::path& file) {
   }
 }
 
+std::optional<std::string> unknown_stems_notice(const Arrangement& arrangement, const StemLayout& stems) {
+  std::set<std::string> unknown;
+  const auto check = [&](const std::string& name) {
+    if (stems.leaves_under(name).empty()) unknown.insert(concat('\'', printable(name), '\''));
+  };
+  for (const auto& [name, strip] : arrangement.strips) {
+    if (strip != Strip{}) check(name);
+  }
+  for (const Edit& edit : arrangement.edits) {
+    check(edit.selection.stem);
+    if (edit.kind == Edit::Kind::move) check(edit.target);
+  }
+  if (unknown.empty()) return std::nullopt;
+  std::vector<std::string> known;
+  for (const Stem& stem : stems.stems()) known.push_back(stem.id);
+  return concat("what the project says of ", join(unknown, " and "),
+                " has no effect, since the model's stems are ", join(known, ", "));
+}
+
 void save_project(const fs::path& file, const Project& project) {
   const fs::path source = real_folder_of(project.source.parent_path() / "-") / project.source.filename();
-  Json document = new_document("project", kProjectVersion);
+  const bool fits_version_1 = !project.audio_track && project.decoder_revision == 1;
+  Json document = new_document("project", fits_version_1 ? 1 : kProjectVersion);
   document["source"] = {{"path", path_to_json(source.lexically_proximate(real_folder_of(file)))},
                         {"hash", project.source_hash}};
+  if (project.audio_track) document["source"]["track"] = *project.audio_track + 1;
+  if (project.decoder_revision > 1) document["source"]["decoder"] = project.decoder_revision;
   document["model"] = {{"name", project.model}, {"hash", project.model_hash}};
   write_arrangement(project.arrangement, document);
   if (project.loop)

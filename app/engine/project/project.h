@@ -10,8 +10,9 @@
 namespace unbraid {
 
 constexpr std::string_view kProjectExtension = ".unbraid";
-/// The newest format that this release reads, and the one that it writes.
-constexpr int kProjectVersion = 1;
+/// The newest format that this release reads. It adds the source's track and its decoder's revision, and a
+/// project that needs neither is written as version 1.
+constexpr int kProjectVersion = 2;
 constexpr std::int64_t kMaxProjectBytes = 64 << 20;
 
 /// What a `.unbraid` file holds. The stems are not in it: they are cached, or computed again.
@@ -23,6 +24,9 @@ struct Project {
   Arrangement arrangement;
   std::optional<FrameRange> loop;
   bool looping = false;
+  std::optional<int> audio_track;  // from 0; by default, the one that a player would pick
+  /// The earliest kDecoderRevision that gives the audio in which the positions count.
+  int decoder_revision = 1;
 
   bool operator==(const Project&) const = default;
 };
@@ -32,6 +36,10 @@ bool is_project_file(const std::filesystem::path& file);
 
 /// Throws an Error that names the file and the cause, such as a newer format. The source may be missing.
 Project load_project(const std::filesystem::path& file);
+
+/// For the user, if the mixer or the edits name stems that the model lacks. That is no error, since a project
+/// carries over between models.
+std::optional<std::string> unknown_stems_notice(const Arrangement& arrangement, const StemLayout& stems);
 
 /// Replaces the file at once or not at all.
 void save_project(const std::filesystem::path& file, const Project& project);

@@ -1,7 +1,6 @@
 #include "app/engine/queue/batch_queue.h"
 
 #include <algorithm>
-#include <unordered_set>
 #include <utility>
 
 #include "dsp/base/error.h"
@@ -19,10 +18,6 @@ constexpr Index kPathsPerScan = 200;
 /// Of a row's progress bar.
 constexpr double kDecodingShare = 0.05;
 
-bool is_pending(const QueueItem& item) {
-  return item.state == State::waiting || item.state == State::running;
-}
-
 }  // namespace
 
 BatchQueue::BatchQueue(fs::path file, ThreadPool& pool, ModelLoader load_model)
@@ -37,6 +32,7 @@ BatchQueue::~BatchQueue() {
   worker_.request_stop();
   const Lock lock(mutex_);
   current_stop_.request_stop();
+  unsaved_ |= !to_scan_.empty();
 }
 
 void BatchQueue::load() {
@@ -51,6 +47,7 @@ void BatchQueue::load() {
     file_lock_ = std::move(lock);
     if (fs::exists(file_, ignored)) queue_ = load_queue(file_);
     last_id_ = queue_.items.size();
+    index_.rebuild();
   } catch (const Error& error) {
     problem_ = error.what();
     const fs::path aside = fs::path(file_) += ".unread";
@@ -67,13 +64,23 @@ void BatchQueue::note_change(bool worth_saving) {
 
 void BatchQueue::update(const ItemIds& ids, const std::function<void(QueueItem&)>& change,
                         bool worth_saving) {
-  for (auto& item : queue_.items) {
-    if (!ids.contains(item->id)) continue;
+  for (const std::uint64_t id : ids) {
+    const std::shared_ptr<const QueueItem> item = index_.find(id);
+    if (!item) continue;
     auto next = std::make_shared<QueueItem>(*item);
     change(*next);
-    item = std::move(next);
+    index_.replace(std::move(next));
   }
   note_change(worth_saving);
+}
+
+/// Saving writes the whole list, so a long one waits until a share of it has changed. What a crash then loses
+/// is only that those files are looked at again.
+void BatchQueue::note_finished(const std::shared_ptr<const QueueItem>& item) {
+  constexpr std::size_t kSavesInARun = 64;
+  if (item) unprotected_.push_back(item);
+  ++finished_since_saving_;
+  note_change(finished_since_saving_ > queue_.items.size() / kSavesInARun);
 }
 
 std::optional<QueueSettings> BatchQueue::settings() const {
@@ -107,21 +114,30 @@ void BatchQueue::start() {
 void BatchQueue::pause() {
   const Lock lock(mutex_);
   running_ = false;
-  note_change(false);
+  note_change(finished_since_saving_ > 0);
 }
 
 void BatchQueue::cancel(const ItemIds& ids) {
   const Lock lock(mutex_);
   if (ids.contains(current_id_)) current_stop_.request_stop();
   update(ids, [](QueueItem& item) {
-    if (is_pending(item)) item = {item.id, item.input, State::cancelled};
+    if (item.is_pending()) item = {item.id, item.input, State::cancelled};
   });
 }
 
 void BatchQueue::retry(const ItemIds& ids) {
   const Lock lock(mutex_);
   update(ids, [](QueueItem& item) {
-    if (!is_pending(item)) item = {item.id, {item.input.file, item.input.subfolder}};
+    if (!item.is_pending()) item = {item.id, item.input};
+  });
+}
+
+void BatchQueue::choose_track(const ItemIds& ids, int track) {
+  const Lock lock(mutex_);
+  update(ids, [track](QueueItem& item) {
+    if (item.state == State::running) return;
+    item = {item.id, item.input};
+    item.input.audio_track = track;
   });
 }
 
@@ -129,6 +145,8 @@ void BatchQueue::remove(const ItemIds& ids) {
   const Lock lock(mutex_);
   if (ids.contains(current_id_)) current_stop_.request_stop();
   std::erase_if(queue_.items, [&](const auto& item) { return ids.contains(item->id); });
+  index_.rebuild();
+  protection_is_stale_ = true;
   note_change();
 }
 
@@ -142,6 +160,7 @@ void BatchQueue::move(const ItemIds& ids, Index places) {
   std::erase_if(items, is_moved);
   items.insert(items.begin() + std::clamp<Index>(first + places, 0, std::ssize(items)), moved.begin(),
                moved.end());
+  index_.rebuild();
   note_change();
 }
 
@@ -171,27 +190,26 @@ void BatchQueue::scan(const std::stop_token& stop) {
     }
     lock.lock();
     if (!failure.empty()) problem_ = failure;
-    std::unordered_set<std::string_view> pending;
-    for (const auto& item : queue_.items) {
-      if (is_pending(*item)) pending.insert(item->input.file.native());
-    }
     for (Input& input : inputs) {
-      if (pending.contains(input.file.native())) continue;
+      if (index_.is_pending(input.file)) continue;
       std::string error = std::exchange(input.error, {});
       const State state = error.empty() ? State::waiting : State::failed;
-      queue_.items.push_back(
+      index_.append(
           std::make_shared<QueueItem>(QueueItem{++last_id_, std::move(input), state, std::move(error)}));
+      unprotected_.push_back(queue_.items.back());
     }
     to_scan_.pop_front();
-    note_change();
+    note_change(to_scan_.empty());
   }
 }
 
 void BatchQueue::save(const std::stop_token& stop) {
   lower_thread_priority();
   Lock lock(mutex_);
-  while (changed_.wait(lock, stop, [this] { return unsaved_; })) {
+  while (changed_.wait(lock, stop,
+                       [&] { return unsaved_ || (stop.stop_requested() && finished_since_saving_ > 0); })) {
     unsaved_ = false;
+    finished_since_saving_ = 0;
     const SavedQueue copy = queue_;
     lock.unlock();
     std::string failure;
@@ -209,20 +227,15 @@ void BatchQueue::save(const std::stop_token& stop) {
   }
 }
 
-std::shared_ptr<const QueueItem> BatchQueue::next_item() const {
-  const auto found = std::ranges::find(queue_.items, State::waiting, &QueueItem::state);
-  return found == queue_.items.end() ? nullptr : *found;
-}
-
 void BatchQueue::work(const std::stop_token& stop) {
   lower_thread_priority();
   Lock lock(mutex_);
-  const auto can_go_on = [this] { return running_ && (next_item() || to_scan_.empty()); };
+  const auto can_go_on = [this] { return running_ && (index_.first_waiting() || to_scan_.empty()); };
   while (changed_.wait(lock, stop, can_go_on) && !stop.stop_requested()) {
-    const std::shared_ptr<const QueueItem> item = next_item();
+    const std::shared_ptr<const QueueItem> item = index_.first_waiting();
     if (!item) {
       running_ = false;
-      note_change(false);
+      note_change(finished_since_saving_ > 0);
       continue;
     }
     current_id_ = item->id;
@@ -248,24 +261,33 @@ void BatchQueue::work(const std::stop_token& stop) {
 }
 
 void BatchQueue::run_item(const QueueItem& item, const QueueSettings& settings, const std::stop_token& stop) {
-  Plan plan = plan_batch({&item.input, 1}, settings.options, load_model_(settings.model), stop);
-  check_space(plan);
-  if (settings.options.overwrite) {
+  BatchOptions options = settings.options;
+  if (options.overwrite) {
     // A plan of one file does not know that the others, and what was made of them, must not be replaced.
-    const auto protect = [&plan](const fs::path& path) {
-      if (const auto id = file_id(path)) plan.inputs.insert(*id);
-    };
-    for (const auto& other : status().items) {
-      protect(other->input.file);
-      if (other->input.file != item.input.file) std::ranges::for_each(other->outputs, protect);
-    }
+    protect_new_files();
+    options.is_protected = [&](const fs::path& path) { return protected_.protects(path, item.input.file); };
   }
+  const Plan plan = plan_batch({&item.input, 1}, options, load_model_(settings.model), stop);
+  check_space(plan);
   std::string failure;
   const BatchSummary summary = run_batch(plan, {&pool_, Priority::queue, stop}, [&](const BatchEvent& event) {
     if (event.kind == BatchEvent::Kind::failed) failure = event.message;
     follow(item.id, event, stop);
   });
   if (summary.end == BatchSummary::End::disk_full) throw Error(failure, Error::Kind::disk_full);
+}
+
+void BatchQueue::protect_new_files() {
+  Lock lock(mutex_);
+  const bool afresh = std::exchange(protection_is_stale_, false);
+  const QueueItems items = afresh ? queue_.items : unprotected_;
+  unprotected_.clear();
+  lock.unlock();
+  if (afresh) protected_ = {};
+  for (const auto& item : items) {
+    protected_.add(item->input.file);
+    for (const fs::path& output : item->outputs) protected_.add(output, item->input.file);
+  }
 }
 
 void BatchQueue::follow(std::uint64_t id, const BatchEvent& event, const std::stop_token& stop) {
@@ -294,7 +316,9 @@ void BatchQueue::follow(std::uint64_t id, const BatchEvent& event, const std::st
           std::chrono::duration<double>(Clock::now() - separating_since_).count() * (1 / event.fraction - 1);
     }
   };
-  update({id}, change, event.kind != Kind::progress);
+  update({id}, change, false);
+  if (event.kind == Kind::done || event.kind == Kind::skipped || event.kind == Kind::failed)
+    note_finished(index_.find(id));
 }
 
 }  // namespace unbraid

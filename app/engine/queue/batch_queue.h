@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "app/engine/batch/batch.h"
+#include "app/engine/queue/item_index.h"
 #include "app/engine/queue/saved_queue.h"
 #include "dsp/os/file.h"
 
@@ -48,6 +49,8 @@ class BatchQueue {
 
   void cancel(const ItemIds& ids);
   void retry(const ItemIds& ids);
+  /// From 0. Those that are not running wait to be split again, from that audio track.
+  void choose_track(const ItemIds& ids, int track);
   void remove(const ItemIds& ids);
   /// Towards the front if `places` is negative. The items keep their order.
   void move(const ItemIds& ids, Index places);
@@ -64,23 +67,30 @@ class BatchQueue {
   /// With the lock held.
   void note_change(bool worth_saving = true);
   void update(const ItemIds& ids, const std::function<void(QueueItem&)>& change, bool worth_saving = true);
-  std::shared_ptr<const QueueItem> next_item() const;
+  void note_finished(const std::shared_ptr<const QueueItem>& item);
 
   void scan(const std::stop_token& stop);
   void save(const std::stop_token& stop);
   void work(const std::stop_token& stop);
   void run_item(const QueueItem& item, const QueueSettings& settings, const std::stop_token& stop);
+  void protect_new_files();
   void follow(std::uint64_t id, const BatchEvent& event, const std::stop_token& stop);
 
   std::filesystem::path file_;
   ThreadPool& pool_;
   ModelLoader load_model_;
   std::optional<File> file_lock_;
-  Clock::time_point separating_since_;  // the worker's
+  // The worker's.
+  Clock::time_point separating_since_;
+  ProtectedFiles protected_;  // every item's input and outputs, but for `unprotected_`
 
   mutable std::mutex mutex_;  // guards the members below
   std::condition_variable_any changed_;
   SavedQueue queue_;
+  ItemIndex index_{queue_.items};
+  QueueItems unprotected_;
+  bool protection_is_stale_ = true;  // it may hold items that have gone
+  std::size_t finished_since_saving_ = 0;
   std::deque<std::vector<std::filesystem::path>> to_scan_;
   std::uint64_t last_id_ = 0;
   std::uint64_t revision_ = 1;

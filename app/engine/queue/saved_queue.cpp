@@ -1,5 +1,6 @@
 #include "app/engine/queue/saved_queue.h"
 
+#include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 
@@ -12,7 +13,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kQueueVersion = 1;
+/// Version 2 adds an item's track. A queue with none is written as version 1.
+constexpr int kQueueVersion = 2;
 constexpr std::int64_t kMaxQueueBytes = 256 << 20;
 /// In the order of QueueItem::State.
 constexpr std::array<std::string_view, 6> kStateNames{"waiting", "waiting", "done",
@@ -53,6 +55,7 @@ QueueSettings settings_from_json(const Json& json) {
 Json item_to_json(const QueueItem& item) {
   Json json{{"file", path_to_json(item.input.file)}, {"state", kStateNames[static_cast<int>(item.state)]}};
   if (!item.input.subfolder.empty()) json["subfolder"] = path_to_json(item.input.subfolder);
+  if (item.input.audio_track) json["track"] = *item.input.audio_track + 1;
   if (!item.message.empty()) json["message"] = item.message;
   for (const std::filesystem::path& output : item.outputs) json["outputs"].push_back(path_to_json(output));
   return json;
@@ -62,6 +65,7 @@ QueueItem item_from_json(const Json& json) {
   QueueItem item{
       .input = {path_from_json(json.at("file")), path_from_json(json.value("subfolder", Json("")))},
       .message = json.value("message", "")};
+  if (json.contains("track")) item.input.audio_track = std::max(json["track"].get<int>(), 1) - 1;
   const auto* const state = std::ranges::find(kStateNames, json.at("state").get<std::string>());
   if (state != kStateNames.end()) item.state = static_cast<QueueItem::State>(state - kStateNames.begin());
   for (const Json& output : json.value("outputs", Json::array()))
@@ -90,7 +94,9 @@ SavedQueue load_queue(const std::filesystem::path& file) {
 }
 
 void save_queue(const std::filesystem::path& file, const SavedQueue& queue) {
-  Json document = new_document("queue", kQueueVersion);
+  const bool has_tracks =
+      std::ranges::any_of(queue.items, [](const auto& item) { return item->input.audio_track.has_value(); });
+  Json document = new_document("queue", has_tracks ? kQueueVersion : 1);
   if (queue.settings) document["settings"] = settings_to_json(*queue.settings);
   Json& items = document["items"] = Json::array();
   for (const auto& item : queue.items) items.push_back(item_to_json(*item));

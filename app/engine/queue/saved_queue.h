@@ -25,6 +25,8 @@ struct QueueItem {
   // While it runs.
   double progress = 0;
   std::optional<double> seconds_left;
+
+  bool is_pending() const { return state == State::waiting || state == State::running; }
 };
 
 /// An item is replaced, never changed, so that a copy of a long queue is cheap.

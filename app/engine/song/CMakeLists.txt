@@ -1,3 +1,3 @@
 unbraid_library(song
-  SOURCES song.cpp
-  PUBLIC unbraid::io)
+  SOURCES former_timeline.cpp song.cpp
+  PUBLIC unbraid::io unbraid::mix)

@@ -6,6 +6,7 @@
 #include "dsp/base/version.h"
 #include "dsp/os/atomic_file.h"
 #include "dsp/os/file_status.h"
+#include "dsp/os/housekeeping.h"
 #include "dsp/os/user_folders.h"
 
 namespace unbraid::voices {
@@ -39,6 +40,8 @@ std::optional<StyleVector> cached_style(const fs::path& file, const Isolation& i
   const IsolatedVoice voice(file, isolation, listener);
   std::optional<StyleVector> style =
       naming_file(file, [&] { return style_of(voice.vocal(), {listener.encoder, listener.workers}); });
+  constexpr std::size_t kMostStyles = 100'000;
+  prune_cache(entry.parent_path(), kMostStyles);
   try {
     style ? save_vector(entry, *style) : write_file_atomically(entry, "");
   } catch (const Error&) {

@@ -1,11 +1,9 @@
 #include "app/plugin/core/command_line.h"
 
 #include <nlohmann/json.hpp>
-#include <random>
 
 #include "dsp/base/text.h"
 #include "dsp/os/child_process.h"
-#include "dsp/os/user_folders.h"
 
 namespace unbraid::plugin {
 namespace {
@@ -43,26 +41,8 @@ void fetch_model(const std::string& name, const Job::Progress& progress, const s
 }
 
 DecodedFile::DecodedFile(const std::filesystem::path& file, const std::stop_token& stop)
-    : folder_{cache_folder() / concat("decoding-", std::random_device()())} {
-  // The command line would split every song that these name.
-  if (const std::string kind = lower_case(file.extension().string());
-      kind.starts_with(".m3u") || kind == ".unbraid")
-    throw file_error(file, "is not audio");
-  // The stems sum to the decoded input, so a remix that changes nothing is that input.
-  run_unbraid(
-      {"-n", std::string(kBuiltinModel), "--offline", "--float32", "--mix", "other=0", "-o", folder_.path,
-       absolute(file)},
-      [](double) {}, stop);
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder_.path, ignored)) {
-    if (entry.is_regular_file() && entry.path().extension() == ".wav") wav_ = entry.path();
-  }
-  if (wav_.empty()) throw file_error(file, "is not audio");
-}
-
-DecodedFile::Folder::~Folder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path, ignored);
+    : wav_(folder_.path() / "decoded.wav") {
+  run_unbraid({"decode", absolute(file).string(), wav_.string()}, [](double) {}, stop);
 }
 
 }  // namespace unbraid::plugin

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "app/plugin/core/job.h"
+#include "dsp/os/work_folder.h"
 
 // Hosts bring their own FFmpeg, curl and OpenSSL, so what needs those is left to the `unbraid` program.
 
@@ -24,12 +25,7 @@ class DecodedFile {
   const std::filesystem::path& wav() const { return wav_; }
 
  private:
-  struct Folder {
-    std::filesystem::path path;
-    ~Folder();
-  };
-
-  Folder folder_;
+  WorkFolder folder_;
   std::filesystem::path wav_;
 };
 

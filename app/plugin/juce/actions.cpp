@@ -1,11 +1,13 @@
 #include "app/plugin/juce/actions.h"
 
 #include <list>
+#include <tuple>
 
 #include "app/plugin/core/command_line.h"
 #include "app/plugin/core/exports.h"
 #include "app/plugin/juce/audio_files.h"
 #include "dsp/base/text.h"
+#include "dsp/os/atomic_set.h"
 #include "dsp/os/child_process.h"
 
 namespace unbraid::plugin {
@@ -13,9 +15,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path unused_folder(const fs::path& parent) {
+fs::path create_unused_folder(const fs::path& parent) {
   fs::path folder = parent / "Unbraid stems";
-  for (int number = 2; exists(folder); ++number) folder = parent / concat("Unbraid stems ", number);
+  for (int number = 2; !create_new_folder(folder); ++number)
+    folder = parent / concat("Unbraid stems ", number);
   return folder;
 }
 
@@ -25,7 +28,7 @@ void hand_out(AudioSource& audio, const Takes& takes, const fs::path& path, cons
   if (exists(path)) return;
   AtomicFile file(path);
   write_bwf(audio, export_range(takes).start, file, progress, stop);
-  file.commit();
+  std::ignore = file.commit_new();  // if another instance came first, its file is the same
 }
 
 }  // namespace
@@ -52,7 +55,7 @@ void Actions::export_stems(const fs::path& parent) {
   engine_.release();
   start("Exporting", [=, takes = *engine_.status().takes](const auto& progress, const auto& stop) {
     const Frame position = export_range(takes).start;
-    const fs::path folder = unused_folder(parent);
+    fs::path folder = create_unused_folder(parent);
     try {
       std::list<AtomicFile> files;
       for (int stem = 0; stem < kStems; ++stem) {
@@ -61,7 +64,12 @@ void Actions::export_stems(const fs::path& parent) {
             audio, position, files.emplace_back(folder / concat(kStemNames[stem], ".wav")),
             [&](double share) { progress((stem + share) / kStems); }, stop);
       }
-      for (AtomicFile& file : files) file.commit();
+      std::vector<AtomicFile*> drafts;
+      for (AtomicFile& file : files) drafts.push_back(&file);
+      while (!commit_all_new(drafts)) {
+        folder = create_unused_folder(parent);
+        for (AtomicFile& file : files) file.set_destination(folder / file.destination().filename());
+      }
     } catch (const Error&) {
       std::error_code unless_empty;
       fs::remove(folder, unless_empty);

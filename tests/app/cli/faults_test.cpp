@@ -3,6 +3,7 @@
 
 #include "tests/app/cli/cli_fixture.h"
 #include "tests/support/eventually.h"
+#include "tests/support/signals.h"
 
 namespace unbraid::test {
 namespace {
@@ -121,6 +122,25 @@ TEST_F(CommandLine, TheManualsRecipeForGnuParallelGivesWhatOneWorkerWould) {
   const Outcome outcome = Process({"sh", "-c", *recipe}, folder.path()).wait();
   EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
   EXPECT_EQ(hashes_under(folder / "separated"), hashes_under(folder / "alone"));
+}
+
+TEST_F(Faults, AFileThatAppearsDuringAnExportIsKept) {
+  EXPECT_EQ(run_with_fault("-n builtin", "FAULT_APPEAR_AT_RENAME", 2).exit_code, 0);
+  EXPECT_THAT(names_under(folder / "separated/builtin/01"), testing::ElementsAre("bass.wav"));
+  EXPECT_EQ(contents_of(folder / "separated/builtin/01/bass.wav"), "theirs");
+  EXPECT_LT(
+      max_difference(sum_of_files(stems_in("separated/builtin/01 (3)")), read_audio(folder / "a/01.wav")),
+      1e-5);
+}
+
+TEST_F(Faults, AnExportThatFailsLeavesNoFileOrNamesThoseThatStay) {
+  EXPECT_EQ(run_with_fault("-n builtin", "FAULT_FAIL_AT_RENAME", 3).exit_code, 1);
+  EXPECT_THAT(names_under(folder / "separated/builtin/01"), testing::IsEmpty());
+  succeed("-n builtin a/01.wav");
+  // Each file takes two renames, of which the first finds its name taken.
+  EXPECT_THAT(run_with_fault("-n builtin --overwrite", "FAULT_FAIL_AT_RENAME", 5).err,
+              HasSubstr("these were written all the same: drums.wav, bass.wav"));
+  EXPECT_EQ(names_under(folder / "separated/builtin/01").size(), 4);
 }
 
 }  // namespace

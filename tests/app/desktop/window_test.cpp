@@ -365,10 +365,10 @@ TEST_F(Window, AsksForAMovedSourceAndPointsOutAChangedModel) {
       folder / "old.unbraid",
       {folder / "gone/song.wav", scan_profile(source).hash, "builtin", "an older hash", {.speed = 0.75}});
   write_bytes(folder / "new.unbraid",
-              R"({"format": "unbraid-project", "version": 2, "written_by": "Unbraid 9"})");
+              R"({"format": "unbraid-project", "version": 7, "written_by": "Unbraid 9"})");
   run([&] {
     drop({folder / "new.unbraid"});
-    wait_for_text("format 2, from Unbraid 9");
+    wait_for_text("format 7, from Unbraid 9");
     drop({folder / "old.unbraid"});
     wait_for_text("Where is song.wav?");
     click("Locate…");

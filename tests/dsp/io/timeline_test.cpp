@@ -132,6 +132,7 @@ TEST_F(Recordings, AllOfAFileWithStaleSizesIsRead) {
     EXPECT_THAT(decoded.notices, ElementsAre(HasSubstr("too short a length")));
   }
   expect_exact(decode_audio(make("streamed.wav", "-rf64 always -seekable 0")));
+  expect_exact(decode_audio(make("streamed.w64", "-seekable 0")));
 }
 
 TEST_F(Recordings, WhatFollowsTheAudioOfAWholeFileIsNotAudio) {

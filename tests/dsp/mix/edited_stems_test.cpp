@@ -114,5 +114,53 @@ TEST(EditedStems, RandomMovesKeepTheSumAndDoNotDependOnTheReads) {
   }
 }
 
+/// Silence that counts how much of it is read.
+struct CountedStems final : AudioSource {
+  AudioShape shape() const override { return {kEditRate, 2, kEditFrames}; }
+  void read_inside(Frame /*start*/, AudioView out) override {
+    silence(out);
+    frames_read += out.frames();
+  }
+
+  Frame frames_read = 0;
+};
+
+/// Boxes and time ranges in turn, so that each box is a pass of its own.
+std::vector<Edit> alternating_edits(int count) {
+  std::mt19937 random(5);
+  std::vector<Edit> edits;
+  for (int index = 0; index < count; ++index) {
+    const Frame start = static_cast<Frame>(random() % kEditFrames) - 2000;
+    edits.push_back({Edit::Kind::gain, {"a", {start, start + 1 + static_cast<Frame>(random() % 15000)}}, -2});
+    if (index % 2 == 0) edits.back().selection.band = Band{200, 4000};
+  }
+  return edits;
+}
+
+TEST(EditedStems, ReadingInOrderReadsEachFrameOnceHoweverManyPassesThereAre) {
+  CountedStems stems;
+  EditedStems result(stems, kTwoStems, alternating_edits(60));
+  AudioBuffer block(2, 1000);
+  for (Frame start = 0; start < kEditFrames; start += block.frames()) result.read(start, block);
+  EXPECT_EQ(stems.frames_read, kEditFrames);
+}
+
+TEST(EditedStems, ManyPassesEqualOneEditAfterAnotherHoweverTheyAreRead) {
+  const std::vector<Edit> edits = alternating_edits(20);
+  const AudioBuffer stems = noise(2, kEditFrames);
+  AudioBuffer expected = stems;
+  for (const Edit& edit : edits) expected = edited(expected, {edit});
+  BufferSource source(stems, kEditRate);
+  EditedStems result(source, kTwoStems, edits);
+  std::mt19937 random(6);
+  for (Frame start = 0, reads = 0; reads < 60; ++reads) {
+    if (reads % 15 == 14 || start == kEditFrames) start = static_cast<Frame>(random() % kEditFrames);
+    AudioBuffer block(2, std::min(1 + static_cast<Frame>(random() % 5000), kEditFrames - start));
+    result.read(start, block);
+    ASSERT_EQ(max_difference(block, expected.view().frame_range(start, block.frames())), 0) << start;
+    start += block.frames();
+  }
+}
+
 }  // namespace
 }  // namespace unbraid::test

@@ -241,5 +241,15 @@ TEST_F(Export, CopiesAVideosPictureAndSubtitles) {
   }
 }
 
+TEST_F(Export, TwoThatChoseTheSameNamesBothGetTheirOwn) {
+  BufferSource source(stems, rate);
+  const ExportJob other{.stems = source, .layout = names, .origin = origin, .options = {.stems = {"other"}}};
+  ExportJob job{.stems = source, .layout = names, .origin = origin};
+  job.before_commit = [&] { export_to_unused_paths(other, folder / "out"); };
+  EXPECT_EQ(export_to_unused_paths(job, folder / "out").paths.at(0), folder / "out/song (2)/drums.wav");
+  EXPECT_THAT(names_under(folder / "out/song"), ElementsAre("other.wav"));
+  EXPECT_EQ(names_under(folder / "out/song (2)").size(), 4);
+}
+
 }  // namespace
 }  // namespace unbraid::test

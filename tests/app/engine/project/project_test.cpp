@@ -64,7 +64,7 @@ TEST_F(ProjectTest, FindsItsSourceThroughALinkedFolder) {
 
 TEST_F(ProjectTest, RefusesANewerFormatByName) {
   EXPECT_THAT([&] { load_changed("\"version\": 1", "\"version\": 7"); },
-              fails_with("song.unbraid", "format 7", "Unbraid 0.1.0", "up to format 1"));
+              fails_with("song.unbraid", "format 7", "Unbraid 0.1.0", "up to format 2"));
 }
 
 TEST_F(ProjectTest, NamesWhatIsWrong) {
@@ -119,6 +119,17 @@ TEST(History, LeavesNoStepForAChangeThatChangesNothing) {
   history.change("Speed", {.speed = 0.5}, true);
   history.change("Speed", {}, true);
   EXPECT_EQ(history.undo_name(), "");
+}
+
+TEST_F(ProjectTest, OpensVersionTwoAndWritesItOnlyWhenNeeded) {
+  Project project = load_project(fixture("project/version-2.unbraid"));
+  EXPECT_EQ(project.audio_track, 1);
+  EXPECT_EQ(project.decoder_revision, 2);
+  save_project(file, project);
+  EXPECT_EQ(load_project(file), project);
+  EXPECT_THAT(contents_of(file), testing::HasSubstr("\"version\": 2"));
+  save_project(file, sample_project(folder / "a.wav"));
+  EXPECT_THAT(contents_of(file), testing::HasSubstr("\"version\": 1"));
 }
 
 }  // namespace

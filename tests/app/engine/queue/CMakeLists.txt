@@ -1,1 +1,5 @@
-unbraid_test(queue SOURCES batch_queue_test.cpp LIBRARIES unbraid::queue unbraid::test_audio_files)
+set(sources batch_queue_test.cpp)
+if(LINUX AND NOT UNBRAID_SANITIZE)
+  list(APPEND sources growth_test.cpp)
+endif()
+unbraid_test(queue SOURCES ${sources} LIBRARIES unbraid::queue unbraid::test_audio_files)

@@ -145,5 +145,18 @@ TEST(SavedQueue, OpensVersionOne) {
   EXPECT_EQ(queue.items[1]->state, State::waiting);
 }
 
+TEST_F(BatchQueueTest, KeepsAFilesChosenTrack) {
+  EXPECT_EQ(load_queue(fixture("queue/version-2.json")).items.at(0)->input.audio_track, 1);
+  encode_with_ffmpeg(folder / "in/two.mka", glide(1, 3000), 44100,
+                     "-f lavfi -i sine=d=0.2 -map 1 -map 0 -c:a flac");
+  add_songs({"two.mka"});
+  run();
+  EXPECT_THAT(each(&QueueItem::message), ElementsAre(HasSubstr("2 tracks")));
+  queue->choose_track({1}, 1);
+  reopen();
+  run();
+  EXPECT_EQ(read_audio(each(&QueueItem::outputs).at(0).at(0)).frames(), 3000);
+}
+
 }  // namespace
 }  // namespace unbraid::test

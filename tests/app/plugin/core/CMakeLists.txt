@@ -4,3 +4,7 @@ unbraid_test(plugin_core LABEL plugin
 if(LINUX)
   unbraid_test(recording LABEL plugin SOURCES recording_test.cpp LIBRARIES unbraid::plugin_core linked_faults)
 endif()
+unbraid_test(decoded_file LABEL plugin
+  SOURCES decoded_file_test.cpp
+  LIBRARIES unbraid::plugin_core unbraid::test_audio_files
+  NEEDS unbraid)

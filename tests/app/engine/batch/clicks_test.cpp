@@ -3,8 +3,7 @@
 #include <random>
 
 #include "dsp/base/text.h"
-#include "tests/support/audio_files.h"
-#include "tests/support/files.h"
+#include "tests/app/engine/batch/batch_fixture.h"
 
 namespace unbraid::test {
 namespace {
@@ -21,7 +20,8 @@ struct ClickKind {
 class ClicksInStems : public testing::TestWithParam<ClickKind> {};
 
 TEST_P(ClicksInStems, LieAtTheirTimes) {
-  const TemporaryFolder folder;
+  BatchBench bench;
+  bench.options.overwrite = true;
   const ClickKind& kind = GetParam();
   const std::string name = kind.extension + kind.codec;
   std::seed_seq seed(name.begin(), name.end());
@@ -42,9 +42,10 @@ TEST_P(ClicksInStems, LieAtTheirTimes) {
           concat(" -af ", hole, ",atrim=start=", between(0.1, 0.4), " -output_ts_offset ", between(1, 9000));
     SCOPED_TRACE(concat(rate, " Hz, ", options));
     const auto file =
-        encode_with_ffmpeg(folder / ("a." + kind.extension), clicks(rate, times), rate, options);
+        encode_with_ffmpeg(bench.folder / ("a." + kind.extension), clicks(rate, times), rate, options);
 
-    std::vector<double> found = find_clicks(*decode_audio(file).audio);
+    ASSERT_EQ(bench.run({file}).done, 1);
+    std::vector<double> found = find_clicks(sum_of_files(bench.events.back().outputs), rate);
     ASSERT_EQ(found.size(), times.size());
     // An unstated delay moves every click alike.
     const double most = static_cast<double>(kind.uncertainty) / rate;
