@@ -73,6 +73,8 @@ QWidget* QueueView::make_toolbar() {
       [=, this] { emit open_requested(first_selected()); });
   add(tr("Show in Folder"), Qt::CTRL | Qt::Key_F, "folder",
       [=, this] { emit reveal_requested(first_selected()); });
+  add(tr("Choose an Audio Track…"), Qt::CTRL | Qt::Key_T, nullptr,
+      [this] { emit track_requested(selected()); });
   bar->addSpacing(14);
   add(tr("Move to the Top"), Qt::ALT | Qt::Key_Home, nullptr,
       [this] { emit move_requested(selected(), -table_->rowCount({})); });

@@ -49,6 +49,7 @@ class QueueView final : public QWidget {
   void clear_requested();
   void cancel_requested(const unbraid::QueueView::Ids& ids);
   void retry_requested(const unbraid::QueueView::Ids& ids);
+  void track_requested(const unbraid::QueueView::Ids& ids);
   void remove_requested(const unbraid::QueueView::Ids& ids);
   void move_requested(const unbraid::QueueView::Ids& ids, int places);
   void open_requested(int row);

@@ -99,8 +99,8 @@ std::optional<std::vector<std::string>> Arguments::parse(std::span<const std::st
   }
   std::vector<std::string> operands = parser_->remaining();
   for (const std::string& word : operands) {
-    if (word == "-")
-      throw usage_error("audio cannot be read from a pipe; for a list of files, use --files-from -");
+    if (word == "-" && takes_pipes_) continue;
+    if (word == "-") throw usage_error("this command cannot read audio from a pipe");
     if (word.starts_with('-'))
       throw usage_error(concat("there is no option ", printable(word), "; see --help"));
   }

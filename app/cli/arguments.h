@@ -33,6 +33,9 @@ class Arguments {
   void option(const std::string& names, const std::string& value_name, const std::string& help,
               const std::function<void(const std::string&)>& on_value);
 
+  /// Lets "-" stand among the words that are not options.
+  void allow_pipes() { takes_pipes_ = true; }
+
   /// Returns the words that are not options, or none if it has printed the help. Throws on bad usage.
   std::optional<std::vector<std::string>> parse(std::span<const std::string> words);
 
@@ -40,6 +43,7 @@ class Arguments {
   struct Parser;
   std::unique_ptr<Parser> parser_;
   std::string section_ = "Options";
+  bool takes_pipes_ = false;
 };
 
 // Each of these throws a usage error that says what it wanted.

@@ -28,6 +28,7 @@ std::optional<DecodeRequest> parse_decode_request(const Invocation& call) {
   std::optional<AudioFormat> format;
   std::vector<std::string> outputs;
   Arguments arguments(kDecodeUsage);
+  arguments.allow_pipes();
   call.output.add_options(arguments);
   arguments.option("-o,--out", "OUTPUT", "Another way to name the output",
                    [&](auto& value) { outputs.push_back(value); });

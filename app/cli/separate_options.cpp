@@ -139,6 +139,7 @@ std::optional<SeparateOptions> parse_separate_options(const Invocation& call) {
   bool wants_models = false;
 
   Arguments arguments(kSeparateUsage, closing_help());
+  arguments.allow_pipes();
   arguments.flag("--version", "Print the version", wants_version);
   arguments.flag("--list-models", "List the models", wants_models);
   call.output.add_options(arguments);

@@ -19,6 +19,9 @@ using ItemState = QueueItem::State;
 QueueRow row_of(const QueueItem& item, bool queue_running) {
   using Look = QueueRow::Look;
   QueueRow shown{path_text(item.input.file.filename()), short_path_text(item.input.file.parent_path())};
+  if (item.input.audio_track)
+    shown.name =
+        BatchController::tr("%1, track %2").arg(shown.name, QString::number(*item.input.audio_track + 1));
   // The row names the file already.
   const QString prefix = file_error(item.input.file, "").what();
   const QString message = to_qt(item.message);
@@ -109,12 +112,31 @@ void BatchController::connect_view() {
   connect(view_, &QueueView::add_files_requested, this, &BatchController::browse_files);
   connect(view_, &QueueView::add_folder_requested, this, &BatchController::browse_folder);
   connect(view_, &QueueView::open_requested, this, [this](int index) {
-    emit open_requested(std::filesystem::path(status_.items[index]->input.file));
+    const Input input = status_.items[index]->input;
+    emit open_requested(input.file, input.audio_track);
   });
+  connect(view_, &QueueView::track_requested, this, &BatchController::choose_track);
   connect(view_, &QueueView::reveal_requested, this, [this](int index) {
     const QueueItem& item = *status_.items[index];
     show_in_folder(item.outputs.empty() ? item.input.file : item.outputs.front());
   });
+}
+
+void BatchController::choose_track(const ItemIds& ids) {
+  const auto first =
+      std::ranges::find_if(status_.items, [&](const auto& item) { return ids.contains(item->id); });
+  if (first == status_.items.end()) return;
+  tasks_.start(
+      [this, ids, input = (*first)->input](const std::stop_token& /*stop*/) -> Tasks::Sequel {
+        return [this, ids, input, format = probe_audio(input.file)] {
+          const std::optional<int> track =
+              ask_for_track(view_, format.tracks, input.audio_track.value_or(format.track));
+          if (track) queue_.choose_track(ids, *track);
+        };
+      },
+      [this](const QString& message) {
+        notices_.post("batch track", {Notice::Kind::error, sentence(message)});
+      });
 }
 
 void BatchController::add(std::vector<std::filesystem::path> paths) {

@@ -30,11 +30,13 @@ class BatchController final : public QObject {
   void prefer_model(const std::string& name);
 
  signals:
-  void open_requested(const std::filesystem::path& file);
+  void open_requested(const std::filesystem::path& file, std::optional<int> audio_track);
   void waiting_changed(int count);
 
  private:
   void connect_view();
+  /// Offers the tracks of the first of those files, for all of them.
+  void choose_track(const ItemIds& ids);
   /// Then the form shows `settings`, if there are any.
   void load_model(const std::string& name, const std::optional<QueueSettings>& settings);
   void show_status();

@@ -69,6 +69,22 @@ QString ask_for_text(QWidget* parent, const QString& title, const QString& label
   return dialog.exec() == QDialog::Accepted ? field->text().simplified() : QString();
 }
 
+std::optional<int> ask_for_track(QWidget* parent, const std::vector<std::string>& tracks, int current) {
+  QDialog dialog(parent);
+  const QString label = Dialogs::tr("Audio track");
+  QComboBox* const list = make_combo(label);
+  for (const std::string& track : tracks)
+    list->addItem(QString("%1: %2").arg(QString::number(list->count() + 1), to_qt(track)));
+  list->setCurrentIndex(std::min(current, list->count() - 1));
+  QPushButton* const cancel = make_button(Dialogs::tr("Cancel"));
+  QPushButton* const accept = make_button(Dialogs::tr("OK"));
+  QObject::connect(cancel, &QPushButton::clicked, &dialog, &QDialog::reject);
+  QObject::connect(accept, &QPushButton::clicked, &dialog, &QDialog::accept);
+  lay_out_dialog(dialog, Dialogs::tr("Choose an Audio Track"), column({make_label(label, "dim"), list}),
+                 {cancel, accept}, 360);
+  return dialog.exec() == QDialog::Accepted ? std::optional(list->currentIndex()) : std::nullopt;
+}
+
 std::filesystem::path ask_where_to_save(QWidget* parent, const QString& title,
                                         const std::filesystem::path& proposal, const QString& filters,
                                         QString* chosen_filter) {

@@ -3,6 +3,9 @@
 #include <QDialog>
 #include <QStringList>
 #include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
 
 class QPushButton;
 
@@ -17,6 +20,9 @@ int ask(QWidget* parent, const QString& question, const QString& explanation, co
 
 /// Empty if the user cancels.
 QString ask_for_text(QWidget* parent, const QString& title, const QString& label, const QString& text);
+
+/// One of the audio tracks that are described, from 0. None if the user cancels.
+std::optional<int> ask_for_track(QWidget* parent, const std::vector<std::string>& tracks, int current);
 
 /// Empty if the user cancels. The file gets the extension of `proposal`, so it is never a song.
 std::filesystem::path ask_where_to_save(QWidget* parent, const QString& title,

@@ -3,6 +3,7 @@
 #include <QFileDialog>
 
 #include "app/desktop/window/dialogs.h"
+#include "app/engine/song/former_timeline.h"
 #include "dsp/io/ni_stems.h"
 #include "dsp/os/atomic_file.h"
 #include "dsp/os/user_folders.h"
@@ -85,12 +86,26 @@ void Documents::open_demo() {
 }
 
 void Documents::open(const fs::path& file) {
+  open_track(file, std::nullopt);
+}
+
+void Documents::choose_track() {
+  const std::shared_ptr<const Song> song = session_.song();
+  if (!song) return;
+  const SourceFormat& format = song->decoded.format;
+  const std::optional<int> track = ask_for_track(window_, format.tracks, format.track);
+  if (track && *track != format.track) open_track(song->file, track);
+}
+
+void Documents::open_track(const fs::path& file, std::optional<int> audio_track) {
   if (!confirm_leaving()) return;
   try {
     const fs::path whole = fs::absolute(file);
     start(is_project_file(whole)
               ? Request{load_project(whole), whole}
-              : Request{{.source = whole, .model = services_.preferred_model()}, {}, true});
+              : Request{{.source = whole, .model = services_.preferred_model(), .audio_track = audio_track},
+                        {},
+                        true});
   } catch (const std::exception& error) {
     report(error.what());
   }
@@ -136,8 +151,8 @@ void Documents::start(Request request) {
           if (std::exchange(percent, qRound(fraction * 100)) != qRound(fraction * 100))
             tasks_.post(stop, [this, file_name, fraction] { emit opening(file_name, fraction); });
         };
-        const auto song =
-            std::make_shared<const Song>(open_song(request.project.source, {stop, show_progress}));
+        const auto song = std::make_shared<const Song>(
+            open_song(request.project.source, {stop, show_progress, request.project.audio_track}));
         Model model;
         QString model_failure;
         try {
@@ -164,14 +179,33 @@ void Documents::cancel_opening() {
   emit opening_ended();
 }
 
+/// False if it is other audio, and the user does not want it.
+bool Documents::fit_to_song(Project& project, const Song& song, QStringList& remarks) {
+  const FormerTimeline& former = song.decoded.former;
+  const bool differs = !project.source_hash.empty() && project.source_hash != song.profile.hash;
+  if (differs && former.differs && project.decoder_revision < kDecoderRevision) {
+    move_arrangement(project.arrangement, former);
+    if (project.loop) project.loop = moved_range(*project.loop, former);
+    if (project.loop && project.loop->empty()) project.loop.reset();
+    project.looping = project.looping && project.loop;
+    remarks << sentence(kMovedTimelineNotice);
+  } else if (differs && ask(window_,
+                            tr("%1 is not the audio that this project was made with")
+                                .arg(path_text(song.file.filename())),
+                            tr("The repairs and the loop may fall in the wrong places."),
+                            {tr("Cancel"), tr("Use it anyway")}) == 0) {
+    return false;
+  }
+  project.source_hash = song.profile.hash;
+  if (former.differs) project.decoder_revision = kDecoderRevision;
+  return true;
+}
+
 void Documents::finish(const Request& request, const std::shared_ptr<const Song>& song,
                        const std::shared_ptr<Track>& track, const QString& model_failure) {
   Project project = request.project;
-  if (!project.source_hash.empty() && project.source_hash != song->profile.hash &&
-      ask(window_,
-          tr("%1 is not the audio that this project was made with").arg(path_text(song->file.filename())),
-          tr("The repairs and the loop may fall in the wrong places."),
-          {tr("Cancel"), tr("Use it anyway")}) == 0) {
+  QStringList remarks;
+  if (!fit_to_song(project, *song, remarks)) {
     emit opening_ended();
     return;
   }
@@ -191,11 +225,14 @@ void Documents::finish(const Request& request, const std::shared_ptr<const Song>
          tr("The model %1 has changed since this project was saved, so its stems differ. Check your repairs.")
              .arg(model_name)});
   }
-  QStringList remarks;
   for (const std::string& notice : song->decoded.notices) remarks << sentence(to_qt(notice));
-  if (!remarks.isEmpty()) notices_.post("document", {Notice::Kind::info, remarks.join(' ')});
+  if (const auto unknown = unknown_stems_notice(project.arrangement, track->layout()))
+    remarks << sentence(to_qt(*unknown));
+  Notice notice{Notice::Kind::info, remarks.join(' ')};
+  if (song->decoded.format.tracks.size() > 1)
+    notice.choices.push_back({tr("Choose a track"), [this] { choose_track(); }});
+  if (!remarks.isEmpty()) notices_.post("document", notice);
 
-  project.source_hash = song->profile.hash;
   project_file_ = request.project_file;
   saved_ = request.recovered ? Project{} : request.as_saved;
   session_.open(song, track, std::move(project));

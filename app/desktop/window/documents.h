@@ -19,6 +19,9 @@ class Documents final : public QObject {
 
   /// A song or a project. Each of these asks first if changes would be lost.
   void open(const std::filesystem::path& file);
+  void open_track(const std::filesystem::path& file, std::optional<int> audio_track);
+  /// Asks for another of the open file's audio tracks, and opens that as a new song.
+  void choose_track();
   void browse();
   void open_demo();
   bool close();
@@ -62,6 +65,7 @@ class Documents final : public QObject {
   void start(Request request);
   void finish(const Request& request, const std::shared_ptr<const Song>& song,
               const std::shared_ptr<Track>& track, const QString& model_failure);
+  bool fit_to_song(Project& project, const Song& song, QStringList& remarks);
   std::shared_ptr<Track> make_track(const Song& song, const Model& model, const StemCache& cache);
   bool write(const std::filesystem::path& file);
   void remember(const std::filesystem::path& file);

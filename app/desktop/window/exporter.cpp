@@ -45,32 +45,30 @@ void Exporter::start(const ExportRequest& request, const QString& doing, const D
     --pending_;
     notices_.withdraw(topic);
   };
-  const auto work = [=, this, track = session_.track(), writing = &writing_to_[request.folder],
+  const auto work = [=, this, track = session_.track(),
                      origin = origin_of(session_)](const std::stop_token& stop) -> Tasks::Sequel {
     lower_thread_priority();
-    const std::lock_guard turn(*writing);
-    const Paths paths = unused_export_paths(request.folder, request.options, track->layout(), origin);
     FinalStems stems(*track, stop);
     int percent = -1;
     const auto report = [&](ExportPass /*pass*/, double fraction) {
       if (std::exchange(percent, qRound(fraction * 100)) != qRound(fraction * 100))
         tasks_.post(stop, [this, topic, fraction] { notices_.set_progress(topic, fraction); });
     };
-    const ExportResult result = export_audio({stems,
-                                              track->layout(),
-                                              origin,
-                                              request.options,
-                                              paths,
-                                              request.arrangement,
-                                              request.range,
-                                              nullptr,
-                                              {&services_.pool, Priority::open_song, stop},
-                                              report});
+    const ExportResult result =
+        export_to_unused_paths({.stems = stems,
+                                .layout = track->layout(),
+                                .origin = origin,
+                                .options = request.options,
+                                .arrangement = request.arrangement,
+                                .range = request.range,
+                                .workers = {&services_.pool, Priority::open_song, stop},
+                                .on_progress = report},
+                               request.folder);
     QString remarks;
     for (const std::string& notice : result.notices) remarks += ' ' + sentence(to_qt(notice));
     return [=] {
       end();
-      done(paths, remarks);
+      done(result.paths, remarks);
     };
   };
   const std::stop_source running = tasks_.start(work, [this, end](const QString& message) {

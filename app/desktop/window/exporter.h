@@ -44,8 +44,6 @@ class Exporter final : public QObject {
   std::vector<Dragged> dragged_;
   int started_ = 0;
   int pending_ = 0;
-  /// One export at a time to each folder, or two could pick the same unused names.
-  std::map<std::filesystem::path, std::mutex> writing_to_;
   Tasks tasks_;
 };
 

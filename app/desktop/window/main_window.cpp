@@ -104,7 +104,7 @@ void MainWindow::connect_documents() {
   connect(welcome_, &WelcomeView::recent_chosen, this,
           [this](const QString& file) { documents_.open(to_path(file)); });
   connect(opening_view_, &OpeningView::cancelled, &documents_, &Documents::cancel_opening);
-  connect(&batch_, &BatchController::open_requested, &documents_, &Documents::open);
+  connect(&batch_, &BatchController::open_requested, &documents_, &Documents::open_track);
   connect(&documents_, &Documents::state_changed, this, &MainWindow::show_document_state);
   connect(&documents_, &Documents::opening, this, [this](const QString& name, double fraction) {
     opening_view_->show_progress(name, fraction);

@@ -62,6 +62,7 @@ class MainWindow final : public QMainWindow {
   QAction* export_;
   QAction* undo_ = nullptr;
   QAction* redo_ = nullptr;
+  QAction* choose_track_ = nullptr;
   QList<QAction*> song_actions_;
   QMenu* recent_menu_ = nullptr;
   HeaderBar* header_;

@@ -17,6 +17,8 @@ void MainWindow::make_file_menu() {
   recent_menu_ = file->addMenu(tr("Open &Recent"));
   recent_menu_->setEnabled(false);
   file->addAction(tr("Open the &Demo Clip"), &documents_, &Documents::open_demo);
+  choose_track_ = file->addAction(tr("Choose an Audio &Track…"), &documents_, &Documents::choose_track);
+  choose_track_->setEnabled(false);
   file->addAction(tr("Add Files to the &Batch…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
     show_page(Page::batch);
     batch_.browse_files();
@@ -70,6 +72,8 @@ void MainWindow::show_document_state() {
   setWindowTitle(name.isEmpty() ? "Unbraid[*]" : tr("%1[*] – Unbraid").arg(name));
   setWindowModified(documents_.is_modified());
   for (QAction* const action : song_actions_) action->setEnabled(session_.song() && !opening_);
+  choose_track_->setEnabled(session_.song() && !opening_ &&
+                            session_.song()->decoded.format.tracks.size() > 1);
   editor_->singer_menu().menuAction()->setEnabled(
       pages_->currentWidget() == editor_ && session_.track() &&
       !session_.track()->layout().leaves_with(Role::vocals).empty());
