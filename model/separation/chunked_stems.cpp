@@ -32,7 +32,7 @@ Index stem_with_mean(const NetworkInfo& info) {
 
 /// One chunk keeps about four threads busy. A listener would wait longer for the first of several.
 int chunks_at_once(const NetworkInfo& info, Frame length, const Workers& workers) {
-  constexpr double kMostBytes = 512 << 20;  // for all of them
+  constexpr double kMostBytes = 384 << 20;  // for all of them; two of HTDemucs would take it past 700 MB
   if (workers.priority != Priority::queue) return 1;
   const int wanted = std::clamp(workers.threads() / 4, 1, 8);
   if (info.chunk_bytes == 0) return wanted;

@@ -213,8 +213,8 @@ TEST(Joining, FewerChunksRunAtOnceIfEachNeedsMuchMemory) {
     return network->workspaces.size();
   };
   EXPECT_EQ(chunks_at_once(0), 4U);
-  EXPECT_EQ(chunks_at_once(200 << 20), 2U);
-  EXPECT_EQ(chunks_at_once(900 << 20), 1U);
+  EXPECT_EQ(chunks_at_once(150 << 20), 2U);
+  EXPECT_EQ(chunks_at_once(193 << 20), 1U);
 }
 
 }  // namespace unbraid
