@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "model/kernels/gemm.h"
+#include "model/kernels/prefetch.h"
 #include "model/kernels/rows.h"
 #include "model/kernels/softmax.h"
 
@@ -78,13 +79,16 @@ class QueryBlock {
     }
   }
 
-  /// Takes in `count` keys, and their values transposed.
-  void meet(const LeftOperand& keys, const LeftOperand& values, Index count, bool is_first) {
+  /// Takes in `count` keys, and their values transposed. Meanwhile it asks for the next ones.
+  void meet(const LeftOperand& keys, const LeftOperand& values, Index count, bool is_first,
+            ConstMatrixView next_keys, ConstMatrixView next_values) {
     const float scale = 1 / std::sqrt(static_cast<float>(width_));
     for (Index tile = 0; tile < queries_.height; ++tile) {
       const RunningSoftmax running = softmax(tile);
       const MatrixView scores = scores_.pixels().row_range(0, count).column_range(0, running.sums.columns);
+      prefetch_part(next_keys, tile, queries_.height);
       keys.multiply(queries_.row(tile), scores, Store::replace);
+      prefetch_part(next_values, tile, queries_.height);
       running.weigh(scores, scale, !is_first);
       const ConstMatrixView weights =
           integers_ ? to_right_operand(scores, rounded_scores_.pixels()) : ConstMatrixView(scores);
@@ -135,7 +139,10 @@ void attend_block(ConstMatrixView queries, ConstMatrixView keys, ConstMatrixView
     transpose_rows(values.row_range(first, count), value_rows);
     key_operand.set(key_rows);
     value_operand.set(value_rows);
-    block.meet(key_operand, value_operand, count, first == 0);
+    const Index next = first + count;
+    const Index next_count = std::min(kTileKeys, keys.rows - next);
+    block.meet(key_operand, value_operand, count, first == 0, keys.row_range(next, next_count),
+               values.row_range(next, next_count));
   }
   block.write(out);
 }

@@ -14,9 +14,8 @@ namespace unbraid::HWY_NAMESPACE {
 namespace {
 
 constexpr int kTileRows = 6;
-/// The steps in depth from one turn of the Lookahead to the next, and the lines that it then asks for.
+/// The steps in depth from one turn of the Lookahead to the next.
 constexpr Index kRun = 32;
-constexpr Index kRunLines = kAvx512 ? 6 : 2;
 constexpr Index kLineBytes = 64;
 
 /// A tile's weights for one step. This and the two below are chains of members because g++ 12
@@ -98,21 +97,35 @@ HWY_INLINE void load_weights(const Value* from, Index apart,
 /// Draws the next group of panels into the second-level cache, a little at a time, while this one is in use.
 struct Lookahead {
   const char* next;
-  Index pace;  // bytes from one request to the next
+  Index lines;  // at each turn
 
   HWY_INLINE void advance() {
-#pragma GCC unroll 8
-    for (Index line = 0; line < kRunLines; ++line, next += pace) __builtin_prefetch(next, 0, 2);
+    for (const char* const end = next + lines * kLineBytes; next != end; next += kLineBytes)
+      __builtin_prefetch(next, 0, 2);
   }
 };
 
-/// Some rows of the output, across one group of panels.
-struct Strip {
-  Index top;
-  Index rows;
-  Index first;  // column
-  Index last;
+/// What the strips of one group of panels share. It goes by reference: a copy would read fields that were
+/// just written, and so wait for the last tile's stores to land.
+template <class Product>
+struct Group {
+  Product product;
+  MatrixView out;
+  Store store;
+  Index last;  // column
+  Lookahead lookahead;
 };
+
+/// A tile's own lines of the output have the whole of its depth in which to arrive.
+template <int kRows, int kVectors>
+HWY_INLINE void prefetch_output(const float* corner, Index stride) {
+#pragma GCC unroll 8
+  for (Index row = 0; row < kRows; ++row) {
+#pragma GCC unroll 4
+    for (Index column = 0; column < kVectors * kLanes; column += kPanel)
+      __builtin_prefetch(corner + row * stride + column, 0, 2);
+  }
+}
 
 template <int kRows, int kVectors, class Product>
 HWY_INLINE void multiply_tile(const Product& product, Index top, Index column, MatrixView out, Store store,
@@ -128,6 +141,7 @@ HWY_INLINE void multiply_tile(const Product& product, Index top, Index column, M
   };
   const Index steps = product.steps();
   if constexpr (kRows >= kTileRows - 1) {
+    if constexpr (Product::kPacked) prefetch_output<kRows, kVectors>(out[top] + column, out.stride);
     const Index run = Product::kPacked ? kRun : steps;
     for (Index first = 0; first < steps; first += run) {
       if constexpr (Product::kPacked) lookahead.advance();
@@ -150,23 +164,21 @@ HWY_INLINE void multiply_tile(const Product& product, Index top, Index column, M
   }
 }
 
-/// `strip` has at most kRows rows.
+/// At most kRows rows, from column `first` to the end of the group.
 template <int kRows, int kVectors, class Product>
-HWY_NOINLINE void multiply_strip(const Product& shared_product, Strip strip, MatrixView out, Store store,
-                                 Lookahead& shared_lookahead) {
+HWY_NOINLINE void multiply_strip(Group<Product>& group, Index top, Index rows, Index first) {
   if constexpr (kRows > 1 && kVectors == Product::kVectors) {
-    if (strip.rows < kRows)
-      return multiply_strip<kRows - 1, kVectors>(shared_product, strip, out, store, shared_lookahead);
+    if (rows < kRows) return multiply_strip<kRows - 1, kVectors>(group, top, rows, first);
   }
   // Copies, which the compiler knows that no store changes.
-  const Product product = shared_product;
-  Lookahead lookahead = shared_lookahead;
-  for (; strip.first + kVectors * kLanes <= strip.last; strip.first += kVectors * kLanes)
-    multiply_tile<kRows, kVectors>(product, strip.top, strip.first, out, store, lookahead);
-  shared_lookahead = lookahead;
+  const Product product = group.product;
+  const MatrixView out = group.out;
+  Lookahead lookahead{group.lookahead.next, group.lookahead.lines};
+  for (; first + kVectors * kLanes <= group.last; first += kVectors * kLanes)
+    multiply_tile<kRows, kVectors>(product, top, first, out, group.store, lookahead);
+  group.lookahead.next = lookahead.next;
   if constexpr (kVectors * kLanes > kPanel) {
-    if (strip.first < strip.last)
-      multiply_strip<kRows, kVectors - 1>(shared_product, strip, out, store, shared_lookahead);
+    if (first < group.last) multiply_strip<kRows, kVectors - 1>(group, top, rows, first);
   }
 }
 
@@ -177,18 +189,21 @@ void multiply(const Product& product, MatrixView out, Store store) {
   constexpr Index kGroupBytes = 128 << 10;
   constexpr Index kTileColumns = Product::kVectors * kLanes;
   constexpr Index kLeastGroup = std::max(2 * kPanel, kTileColumns);
-  const Index group = kLeastGroup * std::max<Index>(1, kGroupBytes / (kLeastGroup * 4 * product.steps()));
+  const Index group_columns =
+      kLeastGroup * std::max<Index>(1, kGroupBytes / (kLeastGroup * 4 * product.steps()));
   // Strips of nearly equal height: a last one of 1 to 3 rows would wait on its own sums.
   const Index strips = ceil_div(out.rows, kTileRows);
   const Index least_rows = out.rows / strips;
   const Index taller_strips = out.rows % strips;
-  const Index pace = std::min(kLineBytes, ceil_div(4 * kTileColumns * kRun, kRunLines * strips));
-  for (Index first = 0; first < out.columns; first += group) {
-    const Index last = std::min(first + group, out.columns);
-    Lookahead lookahead{reinterpret_cast<const char*>(product.column(last)), pace};
+  // Between them, the strips ask for as many lines as each one reads.
+  const Index lines = std::min<Index>(ceil_div(4 * kTileColumns * kRun, kLineBytes * strips), 16);
+  Group<Product> group{.product = product, .out = out, .store = store, .lookahead = {.lines = lines}};
+  for (Index first = 0; first < out.columns; first += group_columns) {
+    group.last = std::min(first + group_columns, out.columns);
+    group.lookahead.next = reinterpret_cast<const char*>(product.column(group.last));
     for (Index strip = 0, top = 0; strip < strips; ++strip) {
       const Index rows = least_rows + (strip < taller_strips ? 1 : 0);
-      multiply_strip<kTileRows, Product::kVectors>(product, {top, rows, first, last}, out, store, lookahead);
+      multiply_strip<kTileRows, Product::kVectors>(group, top, rows, first);
       top += rows;
     }
   }

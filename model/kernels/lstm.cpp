@@ -4,6 +4,7 @@
 
 #include "dsp/base/error.h"
 #include "model/kernels/activation.h"
+#include "model/kernels/prefetch.h"
 
 namespace unbraid {
 namespace {
@@ -28,14 +29,6 @@ PackedMatrix pack_gates(const LstmWeights& weights, Precision precision) {
     }
   }
   return {{joined.data(), std::ssize(bias), depth, depth}, bias, precision};
-}
-
-/// Asks for the `part`th of `parts` of some rows, which lie too far apart for the processor to foresee.
-void prefetch_part(ConstMatrixView rows, Index part, Index parts) {
-  for (Index row = part; row < rows.rows; row += parts) {
-    for (Index column = 0; column < rows.columns; column += kPanel)
-      __builtin_prefetch(rows[row] + column, 0, 2);
-  }
 }
 
 void run_sequences(const LstmPass& pass, Index first, Index count, Workspace& workspace) {

@@ -4,6 +4,7 @@
 //        bench_chunk products THREADS [TARGET], which times the large products alone.
 
 #include <chrono>
+#include <ctime>
 #include <fstream>
 #include <iostream>
 #include <map>
@@ -47,9 +48,11 @@ void serve_chunks(Precision precision, const Workers& workers, std::span<const s
   std::cout << "{}\n" << std::flush;
   for (std::string request; std::getline(std::cin, request);) {
     const double peak = measure_peak(precision, workers);
+    const std::clock_t before = std::clock();
     const std::string stages = time_stages(*network, mix, stems, workspace);
-    std::cout << concat(R"({"target": ")", simd_target(), R"(", "peak": )", peak, R"(, "stages": )", stages,
-                        "}\n")
+    const double busy = static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC / workers.threads();
+    std::cout << concat(R"({"target": ")", simd_target(), R"(", "peak": )", peak, R"(, "busy": )", busy,
+                        R"(, "stages": )", stages, "}\n")
               << std::flush;
   }
   std::ofstream out(files[1], std::ios::binary);

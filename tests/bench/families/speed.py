@@ -79,7 +79,9 @@ def report(runners, folder):
     for name, runner in runners.items():
         if name not in OURS:
             continue
-        print(f"{name} on {runner.runs[0]['target']}, whose peak is {runner.peak() / 1e9:.0f} billion a second:")
+        idle = median(1 - run["busy"] / seconds for run, seconds in zip(runner.runs, runner.totals(0), strict=True))
+        peak = f"whose peak is {runner.peak() / 1e9:.0f} billion a second"
+        print(f"{name} on {runner.runs[0]['target']}, {peak}; its threads wait for {idle:.1%} of the time")
         for stage in runner.runs[0]["stages"]:
             share = f"{runner.share_of_peak(stage):6.0%} of peak" if runner.totals(1, stage)[0] else ""
             print(f"  {stage:18}{runner.seconds(stage):7.3f} s{share}")
