@@ -15,6 +15,11 @@ namespace unbraid::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// The widest vectors, up to a cache line.
+using Floats = hn::CappedTag<float, 16>;
+using Integers = hn::RebindToSigned<Floats>;
+constexpr Index kLanes = hn::MaxLanes(Floats());
+
 /// 1.5 * 2^23. Adding it to a small float leaves the nearest integer in the low bits.
 constexpr float kRoundingBias = 12582912.0F;
 

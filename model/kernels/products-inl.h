@@ -16,11 +16,8 @@ namespace unbraid::HWY_NAMESPACE {
 
 // The two kinds of arithmetic, in the one form that gemm.cpp's tiles use.
 
-using Floats = hn::CappedTag<float, kPanel>;
-using Integers = hn::RebindToSigned<Floats>;
 using FloatVector = hn::Vec<Floats>;
 using IntegerVector = hn::Vec<Integers>;
-constexpr Index kLanes = hn::MaxLanes(Floats());
 constexpr bool kAvx512 = kLanes == 16;
 
 /// Has the compiler finish `sum` here. g++ would otherwise make all of a tile's products before it adds any,
@@ -39,7 +36,7 @@ struct FloatProduct {
   using Sum = FloatVector;
 
   /// Six rows of this many vectors, with their weights and one input, fill 32 registers or 16.
-  static constexpr int kVectors = kAvx512 || HWY_ARCH_ARM_A64 ? 4 : 2;
+  static constexpr int kVectors = kAvx512 ? 4 : 2;
   static constexpr bool kPacked = kIsPacked;
 
   ConstMatrixView left;

@@ -13,9 +13,6 @@ HWY_BEFORE_NAMESPACE();
 namespace unbraid::HWY_NAMESPACE {
 namespace {
 
-using Floats = hn::CappedTag<float, kPanel>;
-using Integers = hn::RebindToSigned<Floats>;
-constexpr Index kLanes = hn::MaxLanes(Floats());
 constexpr float kHeadroom = 1.001F;
 
 HWY_INLINE float sum_of_squares(const float* row, Index count) {

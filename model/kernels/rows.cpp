@@ -127,8 +127,7 @@ void rotate_rows_simd(ConstMatrixView cosines, ConstMatrixView sines, MatrixView
 
 /// A float sum over millions of values keeps only three digits, so each short run goes into a double.
 void add_moments(const float* values, Index count, Moments& moments) {
-  const hn::ScalableTag<float> tag;
-  constexpr Index kLanes = hn::MaxLanes(tag);
+  const Floats tag;
   constexpr Index kRun = 32 * kLanes;
   Index index = 0;
   while (index + kLanes <= count) {

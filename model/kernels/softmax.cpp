@@ -14,9 +14,7 @@ HWY_BEFORE_NAMESPACE();
 namespace unbraid::HWY_NAMESPACE {
 namespace {
 
-using Floats = hn::CappedTag<float, 16>;
 using Vector = hn::Vec<Floats>;
-constexpr Index kLanes = hn::MaxLanes(Floats());
 
 /// 2^power for a power of at most 0. It stops at 2^-60, whose square is still a normal number.
 HWY_INLINE Vector weight_of(Vector power) {

@@ -38,7 +38,7 @@ class Trial:
         self.model = "trial"
         if len(case.stems) < len(self.config["stems"]):
             self.model = folder / "some.recipe.json"
-            stage = {"models": ["trial"], "stems": [{"from": stem} for stem in case.stems], "remainder": "left"}
+            stage = {"models": ["trial"], "stems": [{"id": stem} for stem in case.stems], "remainder": "left"}
             self.model.write_text(json.dumps({"unbraid_recipe": 1, "stages": [stage]}))
 
     def unbraid(self, *arguments):

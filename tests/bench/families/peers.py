@@ -1,6 +1,7 @@
 """The peers' side of speed.py.
 
-Usage: peers.py prepare CASE FOLDER THREADS FRAMES writes the makers' files, a mix and the ONNX export.
+Usage: peers.py save CASE FOLDER THREADS FRAMES writes the makers' files and a mix.
+       peers.py export CASE FOLDER THREADS writes the ONNX model, its inputs and PyTorch's result for them.
        peers.py PEER CASE FOLDER THREADS prints a line when it is ready. Then, for each line that it reads, it
        runs one chunk and prints the seconds. It leaves its last result in FOLDER/PEER.f32.
 """
@@ -16,19 +17,33 @@ import numpy as np
 sys.modules["openvino_telemetry"] = None
 
 
-def prepare(name, folder, threads, frames):
+def torch_case(name, threads):
     import driver
-    import exports
     import torch
 
     torch.set_num_threads(threads)
     torch.set_grad_enabled(False)
-    torch.backends.mha.set_fastpath_enabled(False)  # its fused operator has no export
     (case,) = driver.cases_named([name])
-    network, mix = driver.seeded_network(case), driver.signal_of(frames)
+    return case, driver.seeded_network(case)
+
+
+def save(name, folder, threads, frames):
+    import driver
+
+    case, network = torch_case(name, threads)
+    mix = driver.signal_of(frames)
     mix = (mix - mix.mean()) / mix.mean(0).std()  # so that normalising the track changes nothing
     np.save(folder / "mix.npy", mix.numpy())
     (folder / "files.json").write_text(json.dumps(case.save(network, folder)))
+
+
+def export(name, folder, threads):
+    import exports
+    import torch
+
+    torch.backends.mha.set_fastpath_enabled(False)  # its fused operator has no export
+    _, network = torch_case(name, threads)
+    mix = torch.from_numpy(np.load(folder / "mix.npy"))
     core, inputs, context = exports.BY_CLASS[type(network).__name__](network, mix)
     np.savez(folder / "inputs.npz", *(tensor.numpy() for tensor in inputs))
     # Tracing runs the module, which gives the result that the export is held to.
@@ -38,12 +53,10 @@ def prepare(name, folder, threads, frames):
 
 
 def pytorch(name, folder, threads):
-    import driver
     import torch
 
-    torch.set_num_threads(threads)
-    (case,) = driver.cases_named([name])
-    network, mix = driver.seeded_network(case), torch.from_numpy(np.load(folder / "mix.npy"))
+    case, network = torch_case(name, threads)
+    mix = torch.from_numpy(np.load(folder / "mix.npy"))
     return torch.inference_mode()(lambda: case.forward(network, mix).numpy())
 
 
@@ -92,7 +105,7 @@ def serve(run, result):
 
 if __name__ == "__main__":
     job, case_name, case_folder, numbers = sys.argv[1], sys.argv[2], Path(sys.argv[3]), [*map(int, sys.argv[4:])]
-    if job == "prepare":
-        prepare(case_name, case_folder, *numbers)
-    else:
+    if job in PEERS:
         serve(PEERS[job](case_name, case_folder, *numbers), case_folder / f"{job}.f32")
+    else:
+        {"save": save, "export": export}[job](case_name, case_folder, *numbers)

@@ -7,12 +7,19 @@ from driver import Case
 
 STEMS = ["drums", "bass", "other", "vocals"]
 CHUNK = 485100
+CONFIG = msst_files.config_of({"sources": STEMS}, CHUNK, STEMS)
+CONFIG["inference"]["normalize"] = True
 
 
 def build():
     from msst.models.scnet import SCNet
 
     return SCNet(sources=STEMS)
+
+
+def forward(network, mix):
+    mean, deviation = mix.mean(), mix.mean(0).std(correction=0)
+    return network(((mix - mean) / deviation)[None])[0] * deviation + mean
 
 
 CASES = [
@@ -22,7 +29,7 @@ CASES = [
         chunk=CHUNK,
         stems=STEMS,
         build=build,
-        save=partial(msst_files.save, msst_files.config_of({"sources": STEMS}, CHUNK, STEMS)),
-        forward=lambda network, mix: network(mix[None])[0],
+        save=partial(msst_files.save, CONFIG),
+        forward=forward,
     )
 ]

@@ -92,9 +92,11 @@ def measure(case, folder, args):
     if args.seconds and case.short_chunk:
         frames = min(frames, max(round(args.seconds * RATE / case.short_chunk), 1) * case.short_chunk)
     folder = folder / f"{case.name}-{frames}"
-    if not (folder / "core.onnx").exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        subprocess.run([*PEER_COMMAND, "prepare", case.name, folder, str(args.threads), str(frames)], check=True)
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (folder / "files.json").exists():
+        subprocess.run([*PEER_COMMAND, "save", case.name, folder, str(args.threads), str(frames)], check=True)
+    if set(args.engines) - {"pytorch", *OURS} and not (folder / "core.onnx").exists():
+        subprocess.run([*PEER_COMMAND, "export", case.name, folder, str(args.threads)], check=True)
     files = [word for word in json.loads((folder / "files.json").read_text()) if word != "--config"]
 
     def command(name):

@@ -112,19 +112,25 @@ TEST(Roformer, MeetsTheBoundsOfTheReferenceCasesOnEveryTarget) {
   }
 }
 
-TEST(Roformer, FastIsCloseToExactAndThreadsChangeNoBitOfEither) {
+TEST(Roformer, FastRoundsButStaysCloseToExactOnEveryTarget) {
   const RandomRoformer model(2);
-  const AudioBuffer mix = test::noise(2, 4000);
+  const auto exact = model.build({.precision = Precision::exact});
+  const auto fast = model.build({.precision = Precision::fast});
+  const AudioBuffer mix = test::noise(2, 600);
+  const AudioBuffer expected = one_chunk(exact, mix);
   for_each_simd_target([&](const std::string& target) {
-    const auto exact = model.build({.precision = Precision::exact});
-    const auto fast = model.build({.precision = Precision::fast});
-    const AudioBuffer exact_stems = one_chunk(exact, mix);
-    const AudioBuffer fast_stems = one_chunk(fast, mix);
-    EXPECT_THAT(worst_stem_db(exact_stems, fast_stems), testing::AllOf(testing::Gt(50), testing::Lt(110)))
-        << target;
-    EXPECT_EQ(test::max_difference(exact_stems, one_chunk(exact, mix, 5)), 0) << target;
-    EXPECT_EQ(test::max_difference(fast_stems, one_chunk(fast, mix, 5)), 0) << target;
+    const double agreement = worst_stem_db(expected, one_chunk(fast, mix));
+    EXPECT_GT(agreement, 50) << target;
+    EXPECT_LT(agreement, 100) << target;
   });
+}
+
+TEST(Roformer, ThreadsChangeNoBit) {
+  const AudioBuffer mix = test::noise(2, 4000);
+  for (const Precision precision : {Precision::exact, Precision::fast}) {
+    const auto network = RandomRoformer(2).build({.precision = precision});
+    EXPECT_EQ(test::max_difference(one_chunk(network, mix), one_chunk(network, mix, 5)), 0);
+  }
 }
 
 TEST(Roformer, TakesAnyLengthAndKeepsSilenceSilent) {
