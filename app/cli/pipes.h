@@ -18,6 +18,6 @@ constexpr std::int64_t kMaxPipedBytes = std::int64_t{64} << 30;
 /// Saves all of standard input in `folder`, as a file called "stdin".
 std::filesystem::path save_standard_input(const WorkFolder& folder, const std::stop_token& stop);
 
-void send_to_standard_output(const std::filesystem::path& file, const std::stop_token& stop);
+void send_to_standard_output(const std::filesystem::path& path, const std::stop_token& stop);
 
 }  // namespace unbraid::cli

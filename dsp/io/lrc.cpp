@@ -26,7 +26,7 @@ std::optional<double> parse_lrc_time(std::string_view text) {
   unsigned minutes = 0;
   unsigned seconds = 0;
   unsigned decimals = 0;
-  const auto [colon, no_minutes] = std::from_chars(text.data(), end, minutes);
+  const auto [colon, no_minutes] = std::from_chars(text.data(), text.data() + text.size(), minutes);
   if (no_minutes != std::errc() || colon == end || *colon != ':') return std::nullopt;
   const auto [point, no_seconds] = std::from_chars(colon + 1, end, seconds);
   if (no_seconds != std::errc()) return std::nullopt;

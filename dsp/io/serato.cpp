@@ -136,14 +136,14 @@ bool retime_serato_grid(std::string& grid, const Retiming& retiming) {
   if ((grid.size() - kHeader) / kMarker < count) return give_up();
   const std::size_t last = kHeader + (count - 1) * kMarker;
   const double tempo = std::bit_cast<float>(word_at(grid, last + 4)) * retiming.speed;
-  if (!(tempo > 0 && tempo < 10'000)) return give_up();
+  if (std::isnan(tempo) || tempo <= 0 || tempo >= 10'000) return give_up();
   put_word(grid, last + 4, std::bit_cast<std::uint32_t>(static_cast<float>(tempo)));
   for (std::size_t at = kHeader; at <= last; at += kMarker) {
     double seconds = retiming.mapped(std::bit_cast<float>(word_at(grid, at)));
     // A steady grid can start any whole number of bars later.
     const double bar = 4 * 60 / tempo;
     if (seconds < 0 && count == 1) seconds += std::ceil(-seconds / bar) * bar;
-    if (!(seconds >= 0 && seconds < 1e9)) return give_up();
+    if (std::isnan(seconds) || seconds < 0 || seconds >= 1e9) return give_up();
     put_word(grid, at, std::bit_cast<std::uint32_t>(static_cast<float>(seconds)));
   }
   return true;

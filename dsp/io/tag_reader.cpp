@@ -216,7 +216,7 @@ std::vector<Mark> chapters_of(const ffmpeg::Demuxer& input) {
   for (const AVChapter* chapter : std::span(input.format().chapters, input.format().nb_chapters)) {
     const double unit = av_q2d(chapter->time_base);
     const double start = static_cast<double>(chapter->start) * unit;
-    if (!(start >= 0 && start <= kLatestMarkSeconds)) continue;
+    if (std::isnan(start) || start < 0 || start > kLatestMarkSeconds) continue;
     if (!chapters.empty() && start > chapters.back().start && std::isinf(*chapters.back().end)) {
       chapters.back().end = start;
     }
@@ -226,13 +226,20 @@ std::vector<Mark> chapters_of(const ffmpeg::Demuxer& input) {
   return chapters;
 }
 
+/// Those that start together keep their order.
+void sort_by_start(std::vector<Mark>& marks) {
+  std::multimap<double, Mark> sorted;
+  for (const Mark& mark : marks) sorted.emplace(mark.start, mark);
+  std::ranges::transform(sorted, marks.begin(), [](const auto& entry) { return entry.second; });
+}
+
 void add_marks(Tags& tags, const ffmpeg::Demuxer& input) {
   const auto audio = std::ranges::find_if(input.streams(), ffmpeg::is_audio);
   if (audio != input.streams().end())
     tags.marks = read_marker_chunks(input.file(), (*audio)->codecpar->sample_rate);
   if (tags.marks.empty()) tags.marks = chapters_of(input);
-  for (std::vector<Mark>* marks : {&tags.marks, &tags.timed_lyrics})
-    std::ranges::stable_sort(*marks, {}, &Mark::start);
+  sort_by_start(tags.marks);
+  sort_by_start(tags.timed_lyrics);
   if (tags.marks.size() <= kMaxMarks) return;
   tags.marks.resize(kMaxMarks);
   tags.notices.push_back(concat("only the first ", kMaxMarks, " markers and chapters were kept"));

@@ -32,8 +32,7 @@ class Stress : public testing::Test, protected BatchBench {
   /// Silent 16-bit stereo at 44.1 kHz, which takes no room on the disk.
   fs::path long_song(int seconds) const {
     const std::int64_t size = std::int64_t{seconds} * 44100 * 4;
-    const fs::path path =
-        write_audio(folder / "long.wav", AudioBuffer(2, 0), 44100, {.depth = SampleDepth::int16});
+    fs::path path = write_audio(folder / "long.wav", AudioBuffer(2, 0), 44100, {.depth = SampleDepth::int16});
     File file = File::open_to_write(path);
     file.write(4, bytes_of(36 + size, 4, ByteOrder::little));
     file.write(40, bytes_of(size, 4, ByteOrder::little));
@@ -155,8 +154,9 @@ TEST_F(Stress, MarksThatReverseTextReachNoNameAndNoTerminal) {
 TEST_F(Stress, PortableNamesAreValidOnAStickAndOthersDoNotChange) {
   model = model_of("A | B", network);
   options.output.stems = {"bass"};
-  const Paths songs{song("in/Wait... .wav"), song("in/Why? A: \"B\".wav"), song("in/AUX.wav"),
-                    song("in/x./Été.wav", 2), song("in/x./éTÉ.wav", 3)};
+  for (const char* name : {"in/Wait... .wav", "in/Why? A: \"B\".wav", "in/AUX.wav"}) song(name);
+  song("in/x./Été.wav", 2);
+  song("in/x./éTÉ.wav", 3);
   run({folder / "in"});
   EXPECT_THAT(names_under(folder / "out"), Contains("A | B/Why? A: \"B\"/bass.wav"));
 
