@@ -12,12 +12,10 @@ Linear pointwise(const Weights& weights, Index outputs, Index inputs) {
   return linear_of(weights, weights.filter({outputs, inputs, 1, 1}, false));
 }
 
-/// Float at any precision, so that a stem is the same whichever others are wanted.
 Linear last_layer(const Weights& weights, const Config& config, std::span<const Index> stems) {
   const Filter all =
       weights.filter({std::ssize(config.stems) * config.planes(), config.channels, 1, 1}, false);
-  const Filter kept = output_runs(all, stems, config.planes());
-  return {{kept.weights.data(), kept.outputs, kept.inputs, kept.inputs}, {}, Precision::exact};
+  return linear_of(weights, output_runs(all, stems, config.planes()));
 }
 
 /// The weight that goes between two levels has the deeper one's channels first, in either direction.
@@ -53,7 +51,7 @@ Mdx23c::Scale::Scale(const Weights& down, const Weights& up, const Config& confi
       decoder(up / "tfc_tdf", config, level, 2 * config.channels_at(level)) {}
 
 Mdx23c::Mdx23c(const Config& config, const NamedTensors& tensors, const NetworkOptions& options)
-    : Mdx23c(config, Weights(tensors, options.precision), options) {}
+    : Mdx23c(config, Weights(tensors, Precision::exact), options) {}
 
 Mdx23c::Mdx23c(const Config& config, const Weights& weights, const NetworkOptions& options)
     : config_(config),

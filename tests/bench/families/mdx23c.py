@@ -36,6 +36,5 @@ CASES = [
         build=build,
         save=lambda network, folder: msst_files.save(CONFIG, network, folder),
         forward=lambda network, mix: network(mix[None])[0],
-        bound_db=90,
     )
 ]
