@@ -1,10 +1,9 @@
 #include "model/scnet/config.h"
 
 #include <cmath>
-#include <set>
 
+#include "dsp/signal/stem_layout.h"
 #include "model/scnet/bands.h"
-#include "model/separation/residual_fold.h"
 #include "model/separation/settings.h"
 #include "model/weights/json.h"
 
@@ -28,10 +27,7 @@ void require_range(std::string_view what, Index value, Index lowest, Index highe
 
 void validate_stems(const std::vector<std::string>& stems) {
   require_range("the number of stems", std::ssize(stems), 2, kMaxStems);
-  require(std::set(stems.begin(), stems.end()).size() == stems.size(), "two stems have the same name");
-  for (const std::string& stem : stems) {
-    require(is_plain_name(stem), concat("the stem \"", printable(stem), "\" cannot be the name of a file"));
-  }
+  StemLayout(stems).validate();
 }
 
 void validate_bands(const Config& config) {

@@ -8,10 +8,6 @@
 
 namespace unbraid {
 
-bool covers_the_mix(const NetworkInfo& info) {
-  return info.stems.size() > 1 && info.remainder.empty() && !info.partial;
-}
-
 Separator::Separator(std::shared_ptr<const Network> network, AudioSource& source, const Profile& profile,
                      const SeparationSettings& settings, const Workers& workers, Residual residual)
     : network_(std::move(network)) {

@@ -12,7 +12,9 @@
 namespace unbraid {
 
 /// Whether a network's stems are meant to add up to all that it hears.
-bool covers_the_mix(const NetworkInfo& info);
+inline bool covers_the_mix(const NetworkInfo& info) {
+  return info.stems.size() > 1 && info.remainder.empty() && !info.partial;
+}
 
 /// What becomes of the difference between a source and the sum of its stems.
 enum class Residual {

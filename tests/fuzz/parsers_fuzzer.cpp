@@ -12,6 +12,8 @@
 #include "model/import/demucs_metadata.h"
 #include "model/import/mil.h"
 #include "model/import/msst.h"
+#include "model/recipe/recipe_file.h"
+#include "model/recipe/recipe_plan.h"
 #include "model/weights/safetensors.h"
 
 namespace unbraid {
@@ -48,6 +50,26 @@ void fuzz_mil(std::string_view text) {
   }
 }
 
+/// The name "me" stands for the recipe itself, "four" for a network of four stems, and any other for one of
+/// one.
+void fuzz_recipe(std::string_view text) {
+  if (const auto named = Combination::named(text, [](std::string_view name) { return name.size() % 4 == 1; }))
+    insist(named->name() == text);
+  const Recipe recipe = parse_recipe(text);
+  insist(parse_recipe(to_json(recipe)) == recipe);
+  const RecipePlan plan =
+      plan_recipe(recipe, [&](const std::string& name) -> std::variant<NetworkInfo, Recipe> {
+        if (name == "me") return recipe;
+        if (name == "four") return NetworkInfo{.stems = {"drums", "bass", "other", "vocals"}};
+        return NetworkInfo{.stems = {name}};
+      });
+  std::size_t outputs = 0;
+  for (const StagePlan& stage : plan.stages) outputs += stage.outputs.size();
+  insist(outputs == plan.layout.stems().size() && plan.layout.leaf_count() <= kMaxStems);
+  for (const Stem& stem : plan.layout.stems())
+    insist(plan.stages[plan.place_of(stem.id).stage].input == stem.parent);
+}
+
 /// The first line is the template, and the rest the value of every field.
 void fuzz_template(std::string_view text) {
   const std::string_view pattern = text.substr(0, text.find('\n'));
@@ -66,13 +88,11 @@ void fuzz_template(std::string_view text) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace unbraid;
-  static const auto parser = std::map<std::string, void (*)(std::string_view)>{
-      {"pickle", fuzz_pickle},
-      {"safetensors", fuzz_safetensors},
-      {"mil", fuzz_mil},
-      {"yaml", fuzz_yaml},
-      {"template",
-       fuzz_template}}.at(environment("UNBRAID_FUZZ").value_or(""));
+  static const auto parser =
+      std::map<std::string, void (*)(std::string_view)>{
+          {"pickle", fuzz_pickle}, {"safetensors", fuzz_safetensors}, {"mil", fuzz_mil},
+          {"yaml", fuzz_yaml},     {"recipe", fuzz_recipe},           {"template", fuzz_template}}
+          .at(environment("UNBRAID_FUZZ").value_or(""));
   try {
     parser({reinterpret_cast<const char*>(data), size});
   } catch (const Error&) {

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 out=build-fuzz
-mkdir -p "$out"/{pickle,safetensors,mil,yaml,template}
+mkdir -p "$out"/{pickle,safetensors,mil,yaml,recipe,template}
 
 # Only what the parsers need: instrumenting the kernels would take longer than fuzzing.
 compile=(clang++-19 -std=c++20 -O1 -g1 -I. -isystem /usr/include/eigen3
@@ -12,6 +12,7 @@ objects=()
 for source in tests/fuzz/parsers_fuzzer.cpp app/engine/export/{name_template,unicode}.cpp dsp/base/{error,text}.cpp \
   dsp/os/{,posix/}{file,user_folders}.cpp dsp/os/posix/names.cpp \
   model/import/{checkpoint,demucs_metadata,mil,msst,pickle,yaml,zip_archive}.cpp \
+  dsp/signal/stem_layout.cpp model/recipe/{recipe,recipe_file,recipe_plan,stage_plan}.cpp \
   model/weights/{json,named_tensors,safetensors}.cpp; do
   objects+=("$out/${source//\//_}.o")
   ccache "${compile[@]}" -c "$source" -o "${objects[-1]}"
@@ -35,10 +36,11 @@ header = b'{"__metadata__":{"a":"b"},"t":{"dtype":"F16","shape":[2,2],"data_offs
 (out / "safetensors/seed").write_bytes(struct.pack("<Q", len(header)) + header + bytes(8))
 lines = Path("tests/fixtures/networks/plain/model.mlmodelc/model.mil").read_text().splitlines()
 (out / "mil/seed").write_text("\n".join(lines[:9] + lines[-2:]))
+(out / "recipe/seed").write_text(Path("tests/fixtures/recipes/version-1.recipe.json").read_text().replace("voice", "vocals"))
 (out / "template/seed").write_text("{artist}/{{{track}}} - {stem}.{ext}\n../Motörhead")
 PYTHON
 
-for parser in pickle safetensors mil yaml template; do
+for parser in pickle safetensors mil yaml recipe template; do
   UNBRAID_FUZZ=$parser "$out/fuzzer" "$out/$parser" -max_total_time="${1:-300}" -max_len=2048 -timeout=20 \
     -malloc_limit_mb=200 -artifact_prefix="$out/" 2>"$out/$parser.log" || { tail -n 40 "$out/$parser.log"; exit 1; }
   echo "$parser: $(tail -n 1 "$out/$parser.log")"

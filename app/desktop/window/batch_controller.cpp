@@ -174,7 +174,10 @@ void BatchController::load_model(const std::string& name, const std::optional<Qu
   form_->setEnabled(false);
   loading_ = tasks_.start(
       [this, name, settings](const std::stop_token& /*stop*/) -> Tasks::Sequel {
-        return [this, settings, stems = services_.store.plan(name).layout] {
+        return [this, settings, stems = services_.store.plan(name).layout,
+                warning = services_.store.warning_for(name)] {
+          if (!warning.empty())
+            notices_.post("batch model", {Notice::Kind::warning, sentence(to_qt(warning))});
           form_->setEnabled(true);
           form_->set_stems(stems);
           if (settings) form_->set_settings(*settings);

@@ -163,6 +163,9 @@ void MainWindow::show_models() {
   const QString current = session_.track() ? to_qt(session_.track()->model().name) : QString();
   if (!current.isEmpty() && !names.contains(current)) names << current;
   header_->set_models(names, current);
+  const std::string warning = current.isEmpty() ? "" : services_.store.warning_for(current.toStdString());
+  warning.empty() ? notices_->withdraw("check")
+                  : notices_->post("check", {Notice::Kind::warning, sentence(to_qt(warning))});
   const CatalogueEntry* const better = model_to_offer();
   better != nullptr ? welcome_->offer_model(to_qt(better->name), bytes_text(better->bytes))
                     : welcome_->offer_model({}, {});

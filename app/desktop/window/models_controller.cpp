@@ -8,8 +8,10 @@
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
 #include "model/import/obtain.h"
+#include "model/import/other_programs.h"
 #include "model/recipe/recipe_file.h"
 #include "model/separation/separator.h"
+#include "model/store/model_summary.h"
 #include "ui/models_view.h"
 #include "ui/notice_area.h"
 #include "ui/text_format.h"
@@ -21,7 +23,7 @@ namespace {
 /// it hears.
 double seconds_for_a_song(const LoadedNetwork& model, const Workers& workers) {
   constexpr int kSteps = 3;
-  constexpr double kSongSeconds = 240;
+  constexpr int kLongEnoughMs = 5000;
   const NetworkInfo& info = model.network->info();
   AudioBuffer noise(kNetworkChannels, (kSteps + 3) * info.chunk_frames);
   std::minstd_rand random;
@@ -35,26 +37,22 @@ double seconds_for_a_song(const LoadedNetwork& model, const Workers& workers) {
   separator.read(0, stems);  // not timed, since it also allocates
   QElapsedTimer timer;
   timer.start();
-  for (int count = 1; count <= kSteps; ++count) separator.read(count * step, stems);
-  return static_cast<double>(timer.elapsed()) / 1000 * kSongSeconds * info.rate /
-         static_cast<double>(kSteps * step);
-}
-
-/// A checkpoint's config usually lies beside it under the same name.
-std::filesystem::path config_beside(std::filesystem::path file) {
-  std::error_code code;
-  for (const char* const extension : {".yaml", ".yml"}) {
-    if (std::filesystem::exists(file.replace_extension(extension), code)) return file;
+  int steps = 0;
+  while (steps < kSteps && timer.elapsed() < kLongEnoughMs) {
+    ++steps;
+    separator.read(steps * step, stems);
   }
-  return {};
+  return static_cast<double>(timer.elapsed()) / 1000 * kUsualSongSeconds * info.rate /
+         static_cast<double>(steps * step);
 }
 
 }  // namespace
 
 bool is_model_file(const std::filesystem::path& file) {
   const std::string extension = lower_case(file.extension().string());
-  return extension == ".ckpt" || extension == ".safetensors" || extension == ".mlmodelc" ||
-         is_recipe_file(file);
+  return is_recipe_file(file) ||
+         QStringList{".ckpt", ".th", ".pth", ".pt", ".safetensors", ".mlmodelc", ".yaml"}.contains(
+             to_qt(extension));
 }
 
 ModelsController::ModelsController(Services& services, ModelsView& view, NoticeArea& notices)
@@ -63,29 +61,49 @@ ModelsController::ModelsController(Services& services, ModelsView& view, NoticeA
   connect(&view, &ModelsView::download_requested, this, &ModelsController::download);
   connect(&view, &ModelsView::download_cancelled, this, &ModelsController::end_download);
   connect(&view, &ModelsView::measure_requested, this, &ModelsController::measure);
+  connect(&view, &ModelsView::check_requested, this, &ModelsController::check);
+  connect(&view, &ModelsView::search_requested, this, &ModelsController::add_from_other_programs);
   connect(&view, &ModelsView::remove_requested, this, &ModelsController::remove);
   connect(&view, &ModelsView::add_requested, this, [this] {
-    const QString file =
-        QFileDialog::getOpenFileName(&view_, tr("Add a Model"), QDir::homePath(),
-                                     tr("Models (*.ckpt *.safetensors *.json);;All files (*)"));
+    const QString file = QFileDialog::getOpenFileName(
+        &view_, tr("Add a Model"), QDir::homePath(),
+        tr("Models (*.ckpt *.th *.pth *.pt *.safetensors *.yaml *.json);;All files (*)"));
     if (!file.isEmpty()) add_file(to_path(file));
   });
   refresh();
 }
 
+ModelCard ModelsController::card_for(const ModelListing& listing) const {
+  const QString name = to_qt(listing.name);
+  const CatalogueEntry& published = listing.published;
+  const ModelSummary summary = summarise(services_.store, listing.name);
+  const QMap<QString, double>& timings = services_.preferences.song_seconds;
+  return {.name = name,
+          .description = to_qt(published.description),
+          .gives = to_qt(summary.gives),
+          .licence = listing.name == kBuiltinModel ? tr("The same as Unbraid's") : to_qt(published.licence),
+          .check = summary.check ? sentence(to_qt(describe(*summary.check))) : QString(),
+          .failed_check = !services_.store.warning_for(listing.name).empty(),
+          .bytes = listing.installed ? published.bytes : summary.download_bytes,
+          .sdr = published.sdr,
+          .song_seconds = timings.contains(name) ? std::optional(timings[name]) : summary.song_seconds,
+          .measured = timings.contains(name),
+          .is_recipe = listing.is_recipe,
+          .usable = summary.usable,
+          .installed = listing.installed,
+          .removable = services_.store.has_file(listing.name),
+          .downloading = downloads_.contains(name),
+          .measuring = measuring_.contains(name),
+          .checking = checking_.contains(name)};
+}
+
 void ModelsController::refresh() {
   const std::string preferred = services_.preferred_model();
-  const QMap<QString, double>& timings = services_.preferences.song_seconds;
   std::vector<ModelCard> cards;
-  for (const auto& [name, installed, published, is_recipe] : services_.store.list()) {
-    const QString key = to_qt(name);
-    const bool built_in = name == kBuiltinModel;
-    cards.push_back(
-        {key, to_qt(published.description),
-         built_in && published.licence.empty() ? tr("The same as Unbraid's") : to_qt(published.licence),
-         published.bytes, published.sdr, timings.contains(key) ? std::optional(timings[key]) : std::nullopt,
-         installed, services_.store.has_file(name), name == preferred, downloads_.contains(key),
-         measuring_.contains(key)});
+  for (const ModelListing& listing : services_.store.list()) {
+    ModelCard card = card_for(listing);
+    card.chosen = listing.name == preferred;
+    if (card.usable || card.removable) cards.push_back(std::move(card));
   }
   view_.set_cards(cards);
   emit list_changed();
@@ -98,12 +116,18 @@ void ModelsController::choose(const QString& name) {
   refresh();
 }
 
+bool ModelsController::accepts_licence(const QString& name) {
+  const std::string warning = summarise(services_.store, name.toStdString()).licence_warning;
+  return warning.empty() || ask(view_.window(), tr("Download %1?").arg(name), sentence(to_qt(warning)),
+                                {tr("Cancel"), tr("Download")}) == 1;
+}
+
 void ModelsController::download(const QString& name) {
   fetch(name, [this, name] { choose(name); });
 }
 
 void ModelsController::fetch(const QString& name, const std::function<void()>& use) {
-  if (is_downloading(name)) return;
+  if (is_downloading(name) || !accepts_licence(name)) return;
   const QString topic = "download " + name;
   downloads_[name] = tasks_.start(
       [this, name, topic, use](const std::stop_token& stop) -> Tasks::Sequel {
@@ -118,7 +142,12 @@ void ModelsController::fetch(const QString& name, const std::function<void()>& u
                 tr("Downloading %1: %2 of %3").arg(name, bytes_text(bytes), bytes_text(total)));
           });
         };
-        fetch_model(services_.store, name.toStdString(), {.on_progress = report, .stop = stop});
+        FetchOptions options{.on_progress = report, .stop = stop};
+        options.on_check = [&](const std::string& network) {
+          tasks_.post(stop,
+                      [=, this] { notices_.set_progress(topic, 1, tr("Checking %1").arg(to_qt(network))); });
+        };
+        fetch_model(services_.store, name.toStdString(), options);
         return [this, name, topic, use] {
           end_download(name);
           notices_.post(topic, {Notice::Kind::success, tr("%1 is installed, and is now in use.").arg(name)});
@@ -148,7 +177,7 @@ void ModelsController::add_file(const std::filesystem::path& file) {
   notices_.post("add model", {Notice::Kind::info, tr("Checking %1").arg(path_text(file.filename()))});
   tasks_.start(
       [this, file](const std::stop_token& /*stop*/) -> Tasks::Sequel {
-        return [this, added = add_model(services_.store, file, config_beside(file))] {
+        return [this, added = add_model(services_.store, file)] {
           const QString name = to_qt(added.name);
           services_.preferences.song_seconds.remove(name);
           Notice notice{added.notice.empty() ? Notice::Kind::success : Notice::Kind::info,
@@ -163,6 +192,54 @@ void ModelsController::add_file(const std::filesystem::path& file) {
       [this](const QString& message) {
         notices_.post("add model", {Notice::Kind::error, sentence(message)});
       });
+}
+
+void ModelsController::add_from_other_programs() {
+  const std::vector<std::filesystem::path> folders = other_programs_folders();
+  if (folders.empty()) {
+    return notices_.post("add model",
+                         {Notice::Kind::info, tr("No models of UVR, audio-separator or Demucs were found in "
+                                                 "their usual folders. Use Add from file.")});
+  }
+  notices_.post("add model", {Notice::Kind::info, tr("Looking for the other programs' models")});
+  tasks_.start(
+      [this, folders](const std::stop_token& stop) -> Tasks::Sequel {
+        QStringList added;
+        int skipped = 0;
+        add_folders(services_.store, folders, {.stop = stop}, [&](const auto& file) {
+          using Outcome = decltype(file.outcome);
+          if (file.outcome == Outcome::added) added << to_qt(file.name);
+          if (file.outcome == Outcome::skipped) ++skipped;
+        });
+        return [this, added, skipped] {
+          QString text =
+              added.isEmpty() ? tr("There was nothing new to add.") : tr("Added %1.").arg(added.join(", "));
+          if (skipped > 0) text += ' ' + tr("Files that Unbraid cannot run: %L1.").arg(skipped);
+          notices_.post("add model", {Notice::Kind::info, text});
+          refresh();
+        };
+      },
+      [this](const QString& message) {
+        notices_.post("add model", {Notice::Kind::error, sentence(message)});
+      });
+}
+
+void ModelsController::check(const QString& name) {
+  checking_ << name;
+  const auto finish = [this, name] {
+    checking_.remove(name);
+    refresh();
+  };
+  tasks_.start(
+      [this, name, finish](const std::stop_token& stop) -> Tasks::Sequel {
+        check_model(services_.store, {.name = name.toStdString()}, {.stop = stop});
+        return finish;
+      },
+      [this, finish](const QString& message) {
+        notices_.post("check model", {Notice::Kind::error, sentence(message)});
+        finish();
+      });
+  refresh();
 }
 
 void ModelsController::measure(const QString& name) {

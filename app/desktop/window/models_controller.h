@@ -8,10 +8,11 @@
 
 namespace unbraid {
 
+struct ModelCard;
 class ModelsView;
 class NoticeArea;
 
-/// Lists, downloads, adds, times and removes models.
+/// Lists, downloads, adds, checks, times and removes models.
 class ModelsController final : public QObject {
   Q_OBJECT
 
@@ -36,6 +37,10 @@ class ModelsController final : public QObject {
 
  private:
   void end_download(const QString& name);
+  ModelCard card_for(const ModelListing& listing) const;
+  bool accepts_licence(const QString& name);
+  void add_from_other_programs();
+  void check(const QString& name);
   void measure(const QString& name);
   void remove(const QString& name);
 
@@ -44,6 +49,7 @@ class ModelsController final : public QObject {
   NoticeArea& notices_;
   std::map<QString, std::stop_source> downloads_;
   QSet<QString> measuring_;
+  QSet<QString> checking_;
   Tasks tasks_;
 };
 

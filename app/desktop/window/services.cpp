@@ -2,6 +2,7 @@
 
 #include "dsp/base/error.h"
 #include "dsp/os/cpu.h"
+#include "model/store/model_summary.h"
 #include "ui/text_format.h"
 
 namespace unbraid {
@@ -26,7 +27,7 @@ std::string Services::preferred_model() const {
 QStringList Services::installed_models() const {
   QStringList names;
   for (const ModelListing& listing : store.list()) {
-    if (listing.installed) names << to_qt(listing.name);
+    if (listing.installed && summarise(store, listing.name).usable) names << to_qt(listing.name);
   }
   return names;
 }

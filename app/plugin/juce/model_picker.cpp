@@ -4,12 +4,12 @@
 
 #include "app/plugin/juce/text.h"
 #include "dsp/base/quantities.h"
+#include "model/store/model_summary.h"
 
 namespace unbraid::plugin {
 
 ModelPicker::ModelPicker(const Look& look) {
   list_.setTitle("Model");
-  list_.setTooltip("The model that separates the capture");
   list_.onChange = [this] {
     if (const int index = list_.getSelectedItemIndex(); index >= 0) on_choose(models_[index].name);
   };
@@ -23,7 +23,12 @@ void ModelPicker::show(const std::string& chosen, bool busy) {
   if (chosen == chosen_ && busy == busy_) return;
   chosen_ = chosen;
   busy_ = busy;
-  models_ = ModelStore().list();
+  const ModelStore store;
+  models_ = store.list();
+  std::erase_if(models_,
+                [&store](const ModelListing& model) { return !summarise(store, model.name).usable; });
+  const std::string warning = store.warning_for(chosen);
+  list_.setTooltip(shown(warning.empty() ? "The model that separates the capture" : warning));
   if (std::ranges::count(models_, chosen, &ModelListing::name) == 0) models_.push_back({.name = chosen});
 
   offered_ = chosen == kBuiltinModel ? std::string(kDefaultModel) : chosen;
@@ -32,11 +37,13 @@ void ModelPicker::show(const std::string& chosen, bool busy) {
   download_.setEnabled(!busy);
   for (const ModelListing& model : models_) {
     const int id = list_.getNumItems() + 1;
-    list_.addItem(shown(concat(model.name, model.installed ? "" : " (not installed)")), id);
+    const bool failed = !store.warning_for(model.name).empty();
+    const char* const remark = !model.installed ? " (not installed)" : failed ? " (failed its check)" : "";
+    list_.addItem(shown(concat(model.name, remark)), id);
     if (model.name == chosen) list_.setSelectedId(id, juce::dontSendNotification);
     if (model.name == offered_ && !model.installed && model.published.bytes > 0) {
       download_.setButtonText(shown(concat(chosen == offered_ ? "Download" : "Get a better model", " (",
-                                           size_text(model.published.bytes), ")")));
+                                           size_text(summarise(store, model.name).download_bytes), ")")));
       download_.setTooltip(shown(concat(model.name, ". Licence: ", model.published.licence)));
       download_.setVisible(true);
     }
