@@ -143,13 +143,14 @@ std::vector<std::string> StagePlan::networks() const {
 }
 
 StagePlan plan_network(const std::string& name, const NetworkInfo& info) {
+  if (info.stems.empty() || std::ssize(info.stems) > kMaxNetworkStems)
+    throw Error(concat(printable(name), " must have from 1 to ", kMaxNetworkStems, " stems"));
   StagePlan plan;
   for (const std::string& stem : info.stems) {
     if (find_given(plan, stem) != nullptr)
       throw Error(concat(printable(name), " has two stems with the same name, ", printable(stem)));
     plan.outputs.push_back({.id = stem, .terms = {{.network = name, .stem = stem}}});
   }
-  if (info.stems.empty()) throw Error(concat(printable(name), " has no stems"));
   if (!covers_the_mix(info))
     plan.outputs.push_back({.id = info.remainder.empty() ? usual_remainder(info.stems) : info.remainder});
   return plan;
