@@ -12,6 +12,18 @@
 #include "model/store/families.h"
 
 namespace unbraid {
+namespace {
+
+void refuse_too_many_stems(const std::string& name, const std::variant<NetworkInfo, Recipe>& meaning) {
+  const auto* const info = std::get_if<NetworkInfo>(&meaning);
+  if (info == nullptr || std::ssize(info->stems) <= kMaxStems) return;
+  throw Error(concat(printable(name), " has ", info->stems.size(), " stems, and the limit is ", kMaxStems,
+                     "; take some of them with a recipe, as six-stems does. They are ",
+                     printable(join(info->stems, ", "))),
+              Error::Kind::usage);
+}
+
+}  // namespace
 
 bool looks_like_path(const std::string& name) {
   return file_id(name) || name.find_first_of("/.") != std::string::npos;
@@ -33,6 +45,7 @@ RequestPlan::RequestPlan(const ModelStore& store, const ModelRequest& request)
   for (const std::string& model : request.ensemble) combination_.models.push_back(take(model, {}));
   for (const Split& split : request.splits)
     combination_.splits.push_back({split.stem, take(split.model, {})});
+  if (alone) refuse_too_many_stems(combination_.models.front(), look_up(combination_.models.front()));
   plan_ = plan_recipe(combination_.recipe(), [this](const std::string& name) { return look_up(name); });
 }
 

@@ -57,14 +57,23 @@ void mend_line_ends(std::string& text) {
   }
 }
 
+/// The parser's own words do not tell a user what an editor or a web page has done to the text.
+std::string cause_of(const YAML::Exception& error, std::string_view text) {
+  if (error.msg == YAML::ErrorMsg::BAD_FILE) return "nested too deeply";  // its guard against recursion
+  const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
+  std::string cause = printable(error.msg);
+  if (has("\n\t")) cause += "; indent with spaces, not tabs";
+  if (has("\u00a0")) cause += "; replace its no-break spaces with plain ones";
+  if (has("```")) cause += "; remove the lines of backticks";
+  return cause;
+}
+
 YAML::Node parse_yaml(std::string text) {
   mend_line_ends(text);
   try {
     return YAML::Load(text);
   } catch (const YAML::Exception& error) {
-    const bool deep = error.msg == YAML::ErrorMsg::BAD_FILE;  // what its guard against recursion says
-    throw Error(
-        concat("line ", error.mark.line + 1, ": ", deep ? "nested too deeply" : printable(error.msg)));
+    throw Error(concat("line ", error.mark.line + 1, ": ", cause_of(error, text)));
   }
 }
 

@@ -160,6 +160,7 @@ TEST(Yaml, IsReadAsEditorsSaveItOrElseRefused) {
   EXPECT_THAT(reading("model:\n  heads: 1\n\xc2\xa0\xc2\xa0"
                       "dim: 7"),
               test::fails_with("line 3", "plain space"));
+  EXPECT_THAT(reading("model:\n\tdim: 7\n\theads: 1"), test::fails_with("line 2", "not tabs"));
   EXPECT_THAT(reading("model:\n  Dim: 7"), test::fails_with("line 2", "spelt dim"));
   EXPECT_THAT(reading("model:\n  dim:7"), test::fails_with("line 2", "section"));
   EXPECT_THAT([] { read_msst_settings(Yaml("training: {instruments: [‘a’, ‘b’]}")); },

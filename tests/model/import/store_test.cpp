@@ -35,6 +35,12 @@ TEST(ModelStore, AddsListsLoadsAndRemoves) {
   EXPECT_THAT([&] { store.remove("builtin"); }, test::fails_with("part of the program"));
 }
 
+TEST(ModelStore, ANetworkOfTooManyStemsIsRefusedWithTheirNamesBeforeItIsFetched) {
+  const test::TemporaryFolder folder;
+  EXPECT_THAT([&] { obtain_model(ModelStore(folder.path()), {"mega-53"}); },
+              test::fails_with("53 stems", "recipe", "accordion"));
+}
+
 TEST(ModelStore, RevisionsFollowTheWeightsOfBuiltinToo) {
   const test::TemporaryFolder folder;
   const ModelStore store(folder.path());
