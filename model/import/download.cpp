@@ -24,13 +24,15 @@ constexpr double kAbsurdSeconds = 300;
 /// With HF_ENDPOINT set, it stands in for Hugging Face, and goes first: its user chose it for a reason.
 std::vector<std::string> mirrors_of(const CatalogueEntry& entry) {
   constexpr std::string_view kHub = "https://huggingface.co/";
-  std::vector<std::string> urls = entry.urls;
   const auto endpoint = environment("HF_ENDPOINT");
-  if (!endpoint) return urls;
-  const auto others =
-      std::stable_partition(urls.begin(), urls.end(), [&](const auto& url) { return url.starts_with(kHub); });
-  for (std::string& url : std::span(urls.begin(), others)) {
-    url.replace(0, kHub.size(), endpoint->substr(0, endpoint->find_last_not_of('/') + 1) + '/');
+  if (!endpoint) return entry.urls;
+  const std::string stand_in = endpoint->substr(0, endpoint->find_last_not_of('/') + 1) + '/';
+  std::vector<std::string> urls;
+  for (const std::string& url : entry.urls) {
+    if (url.starts_with(kHub)) urls.push_back(stand_in + url.substr(kHub.size()));
+  }
+  for (const std::string& url : entry.urls) {
+    if (!url.starts_with(kHub)) urls.push_back(url);
   }
   return urls;
 }

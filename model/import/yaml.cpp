@@ -1,6 +1,7 @@
 #include "model/import/yaml.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "dsp/base/index.h"
 #include "dsp/os/file.h"
@@ -105,10 +106,10 @@ std::optional<YAML::Node> Yaml::find(std::string_view path) const {
     throw error_at(*section, concat(path.substr(0, dot), " should be a section of settings"));
   const std::string_view key = path.substr(dot + 1);
   const std::vector<YamlEntry> entries = entries_of(*section);
-  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-    if (entry->key.Scalar() != key) continue;
-    if (entry->value.IsNull()) return std::nullopt;
-    return entry->value;
+  for (const YamlEntry& entry : std::views::reverse(entries)) {
+    if (entry.key.Scalar() != key) continue;
+    if (entry.value.IsNull()) return std::nullopt;
+    return entry.value;
   }
   for (const YamlEntry& entry : entries) {
     if (bare_key(entry.key.Scalar()) == bare_key(key))

@@ -100,7 +100,7 @@ Safetensors open_with(Index size, const ReadBytes& read, Contents wanted = Conte
 }
 
 /// `file` is a pointer of any kind.
-ReadBytes reader_of(auto file) {
+ReadBytes reader_of(const auto& file) {
   return [file](Index offset, Index count) {
     std::string bytes(count, '\0');
     file->read(offset, std::as_writable_bytes(std::span(bytes)));

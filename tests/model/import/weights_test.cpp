@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <ranges>
+
 #include "dsp/os/atomic_file.h"
 #include "model/import/import_model.h"
 #include "model/import/weight_file.h"
@@ -69,9 +71,9 @@ TEST(Checkpoint, TensorsThatShareAStorageAreReadInAnyOrder) {
     test::write_checkpoint(folder / "a.ckpt", state, storage, compressed);
     const NamedTensors opened = open_weight_file(folder / "a.ckpt").tensors;
     ASSERT_EQ(opened.size(), tensors.size());
-    for (auto entry = opened.rbegin(); entry != opened.rend(); ++entry) {
-      EXPECT_THAT(entry->second.values, testing::IsEmpty());
-      EXPECT_EQ(entry->second.read(), tensors.at(entry->first).values) << entry->first;
+    for (const auto& [name, tensor] : std::views::reverse(opened)) {
+      EXPECT_THAT(tensor.values, testing::IsEmpty());
+      EXPECT_EQ(tensor.read(), tensors.at(name).values) << name;
     }
   }
   test::write_checkpoint(folder / "a.ckpt", state, storage.substr(4));
