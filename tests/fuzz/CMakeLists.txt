@@ -1,4 +1,6 @@
-# Every build compiles the fuzzers, so that they cannot rot. run.sh links them with libFuzzer.
-add_library(fuzz_parsers OBJECT marks_fuzzer.cpp parsers_fuzzer.cpp)
-unbraid_defaults(fuzz_parsers)
-set_target_properties(fuzz_parsers PROPERTIES UNITY_BUILD OFF)  # each has an entry point
+# Every build compiles the fuzzers, so that they cannot rot. run.sh links them with libFuzzer. Each has an entry point,
+# and so a target of its own: the build and clang-tidy both read a target's files together.
+foreach(name marks parsers)
+  add_library(fuzz_${name} OBJECT ${name}_fuzzer.cpp)
+  unbraid_defaults(fuzz_${name})
+endforeach()
