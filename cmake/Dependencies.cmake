@@ -28,6 +28,9 @@ find_package(Eigen3 CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(yaml-cpp CONFIG REQUIRED)
+if(NOT TARGET yaml-cpp)  # version 0.8 renamed it
+  add_library(yaml-cpp ALIAS yaml-cpp::yaml-cpp)
+endif()
 pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswresample)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(rubberband REQUIRED IMPORTED_TARGET rubberband)
@@ -36,5 +39,12 @@ pkg_check_modules(soxr REQUIRED IMPORTED_TARGET soxr)
 pkg_check_modules(taglib REQUIRED IMPORTED_TARGET taglib)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
+if(WIN32)
+  # Opus checks its copies with ssp. MinGW's headers make clang emit the same __cpuidex into many of FFmpeg's files.
+  target_link_libraries(PkgConfig::ffmpeg INTERFACE ssp)
+  target_link_options(PkgConfig::ffmpeg INTERFACE LINKER:--allow-multiple-definition)
+endif()
+
 # Static where possible: FFTW's planner is global and not thread-safe, and a host's other plugins share it.
 find_library(FFTW_LIBRARY NAMES libfftw3f.a fftw3f REQUIRED)
+find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)

@@ -1,4 +1,4 @@
-# What makes the programs Windows programs, and the layout of their package.
+# What makes the command line a Windows program, and the layout of its package.
 
 set(windows ${PROJECT_SOURCE_DIR}/packaging/windows)
 set(made ${PROJECT_BINARY_DIR}/packaging)
@@ -22,12 +22,5 @@ function(unbraid_windows_program target description)
 endfunction()
 
 unbraid_windows_program(unbraid "Unbraid's command line")
-if(TARGET unbraid-gui)
-  unbraid_windows_program(unbraid-gui Unbraid)
-  set_target_properties(unbraid-gui PROPERTIES WIN32_EXECUTABLE ON)
-endif()
-if(TARGET unbraid_plugin)
-  install(TARGETS unbraid_plugin_VST3 DESTINATION Unbraid.vst3/Contents/x86_64-win)
-endif()
-install(FILES README.md LICENSE DESTINATION .)
+install(FILES README.md CONTRIBUTING.md LICENSE DESTINATION .)
 install(DIRECTORY docs DESTINATION .)

@@ -73,9 +73,3 @@ prepare_python() {
 }
 
 project_version() { sed -n 's/^project(unbraid VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt; }
-
-# add_fonts PACKAGE_FOLDER. The editor loads these, since few systems have them.
-add_fonts() {
-  mkdir -p "$1/share/unbraid/fonts"
-  cp /usr/share/fonts/opentype/inter/Inter-{Regular,Medium,SemiBold,Bold}.otf "$1/share/unbraid/fonts/"
-}

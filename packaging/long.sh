@@ -13,6 +13,10 @@ for preset in asan tsan; do
   ctest --preset "$preset" --parallel "$(nproc)"
 done
 
+say "The Windows packages"
+packaging/windows.sh
+tests/packages/windows.sh
+
 say "Every family against its makers' package"
 prepare_python tests/bench/requirements.txt training/requirements.txt
 "$UNBRAID_PYTHON" tests/bench/families/agreement.py

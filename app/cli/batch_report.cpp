@@ -17,7 +17,8 @@ constexpr std::array<std::string_view, 3> kEndNames{"finished", "cancelled", "di
 
 /// "folder/{a,b}.wav" for folder/a.wav and folder/b.wav.
 std::string abbreviated(const std::vector<std::filesystem::path>& paths) {
-  std::vector<std::string> names(paths.begin(), paths.end());
+  std::vector<std::string> names(paths.size());
+  std::ranges::transform(paths, names.begin(), [](const auto& path) { return path.string(); });
   const std::string first = names.front();
   if (names.size() == 1) return names.front();
   std::size_t start = first.size();
@@ -150,7 +151,7 @@ void BatchReport::show_progress(const BatchEvent& event) {
   JsonObject json =
       job_event("progress", event.job).text("stage", stage).number("fraction", event.fraction, 4);
   output_.event(left ? json.number("seconds_left", *left, 1) : json.null("seconds_left"));
-  const std::string name = plan_.jobs[event.job].input.file.filename();
+  const std::string name = plan_.jobs[event.job].input.file.filename().string();
   output_.progress(concat(counter(event.job), separating ? "" : concat(stage, ' '), name), event.fraction,
                    left);
 }

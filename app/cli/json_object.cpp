@@ -35,7 +35,10 @@ JsonObject& JsonObject::numbers(std::string_view key, std::span<const float> val
 }
 
 JsonObject& JsonObject::paths(std::string_view key, std::span<const std::filesystem::path> values) {
-  return add(key, in_ascii(std::vector<std::string>(values.begin(), values.end())));
+  std::vector<std::string> texts;
+  texts.reserve(values.size());
+  for (const std::filesystem::path& path : values) texts.push_back(path.string());
+  return add(key, in_ascii(texts));
 }
 
 JsonObject& JsonObject::add(std::string_view key, std::string_view json) {

@@ -28,7 +28,7 @@ class ScoreTable {
   }
 
   static std::string label_of(const std::filesystem::path& song) {
-    return (song.has_filename() ? song : song.parent_path()).filename();
+    return (song.has_filename() ? song : song.parent_path()).filename().string();
   }
 
   void add_song(const std::filesystem::path& song, const SongScore& score) {

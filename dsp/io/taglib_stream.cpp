@@ -11,14 +11,14 @@ std::mutex& taglib_mutex() {
   return mutex;
 }
 
-TagLib::ByteVector TagLibStream::readBlock(std::size_t length) {
+TagLib::ByteVector TagLibStream::readBlock(Length length) {
   constexpr std::int64_t kLargestTag = 64 << 20;  // a damaged header may ask for gigabytes
   const std::int64_t left = std::clamp<std::int64_t>(cursor_.size() - cursor_.position(), 0, kLargestTag);
   TagLib::ByteVector block(static_cast<unsigned>(std::min<std::size_t>(length, left)), 0);
   return block.resize(static_cast<unsigned>(cursor_.read(block.data(), block.size())));
 }
 
-void TagLibStream::insert(const TagLib::ByteVector& data, Start start, std::size_t replace) {
+void TagLibStream::insert(const TagLib::ByteVector& data, Start start, Length replace) {
   const auto first = static_cast<std::int64_t>(start);
   move_tail(std::min(first + static_cast<std::int64_t>(replace), cursor_.size()), first + data.size());
   cursor_.seek(first, SEEK_SET);

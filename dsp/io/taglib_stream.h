@@ -37,15 +37,17 @@ class TagLibStream final : public TagLib::IOStream {
 
   // TagLib 2 changed these types.
   using Offset = decltype(std::declval<TagLib::IOStream>().tell());
-  using Start = std::conditional_t<TAGLIB_MAJOR_VERSION >= 2, Offset, std::size_t>;
+  using Start = std::conditional_t<TAGLIB_MAJOR_VERSION >= 2, Offset, unsigned long>;
+  using Length = std::conditional_t<TAGLIB_MAJOR_VERSION >= 2, std::size_t, unsigned long>;
 
   TagLib::FileName name() const override { return cursor_.path().c_str(); }
-  TagLib::ByteVector readBlock(std::size_t length) override;
+  TagLib::ByteVector readBlock(Length length) override;
   void writeBlock(const TagLib::ByteVector& data) override { cursor_.write(data.data(), data.size()); }
-  void insert(const TagLib::ByteVector& data, Start start, std::size_t replace) override;
-  void removeBlock(Start start, std::size_t length) override { insert({}, start, length); }
+  void insert(const TagLib::ByteVector& data, Start start, Length replace) override;
+  void removeBlock(Start start, Length length) override { insert({}, start, length); }
   bool readOnly() const override { return false; }
-  bool isOpen() const override { return true; }
+  /// On Windows, TagLib 1 cannot count past 2 GiB, and must leave a longer file alone.
+  bool isOpen() const override { return std::in_range<Offset>(cursor_.size()); }
   void seek(Offset offset, Position origin) override;
   Offset tell() const override { return cursor_.position(); }
   Offset length() override { return cursor_.size(); }

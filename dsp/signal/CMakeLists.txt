@@ -15,3 +15,4 @@ unbraid_library(signal HOT
     summed_stems.cpp
   PUBLIC unbraid::os
   PRIVATE ${FFTW_LIBRARY} PkgConfig::soxr)
+target_include_directories(unbraid_signal SYSTEM PRIVATE ${FFTW_INCLUDE_DIR})

@@ -11,6 +11,7 @@ build_lame() { autotools_library --disable-frontend --disable-decoder --disable-
 build_flac() {
   cmake_library -DBUILD_{CXXLIBS,PROGRAMS,EXAMPLES,DOCS}=OFF -DINSTALL_MANPAGES=OFF \
     -DWITH_{STACK_PROTECTOR,FORTIFY_SOURCE}=OFF
+  sed -i '1i #define FLAC__NO_DLL' "$prefix/include/FLAC/export.h"  # which libsndfile does not define
 }
 
 build_libsndfile() {
@@ -56,7 +57,8 @@ build_yaml_cpp() { optimise=-O1 cmake_library -DYAML_CPP_BUILD_{CONTRIB,TESTS,TO
 
 build_libzip() {
   optimise=-O1 cmake_library -DBUILD_{TOOLS,REGRESS,EXAMPLES,DOC}=OFF \
-    -DENABLE_{BZIP2,LZMA,COMMONCRYPTO,GNUTLS,MBEDTLS,OPENSSL,WINDOWS_CRYPTO}=OFF
+    -DENABLE_{BZIP2,LZMA,COMMONCRYPTO,GNUTLS,MBEDTLS,OPENSSL,WINDOWS_CRYPTO}=OFF \
+    -DCMAKE_C_FLAGS=-Wno-incompatible-function-pointer-types
   write_pkgconfig libzip '-lzip -lz' -DZIP_STATIC
 }
 
@@ -70,11 +72,6 @@ build_utf8proc() {
   cmake_library
   write_pkgconfig libutf8proc -lutf8proc -DUTF8PROC_STATIC
 }
-
-# JUCE's pictures need these two.
-build_libpng16() { optimise=-O1 cmake_library -DPNG_{SHARED,EXECUTABLES,TESTS}=OFF -DPNG_HARDWARE_OPTIMIZATIONS=OFF; }
-
-build_libjpeg_turbo() { optimise=-O1 cmake_library -DENABLE_SHARED=OFF -DWITH_{SIMD,TURBOJPEG}=OFF; }
 
 # Libraries that are all headers serve any system, so these are Debian's own.
 link_header_libraries() {
@@ -90,4 +87,4 @@ write_pkgconfig() {
 }
 
 windows_libraries=(libogg libvorbis opus lame flac libsndfile ffmpeg fftw3 highway libsoxr rubberband taglib yaml-cpp
-  libzip curl utf8proc libpng1.6 libjpeg-turbo)
+  libzip curl utf8proc)

@@ -31,7 +31,8 @@ prepare_toolchain() {
   clang="--target=$triple -femulated-tls -Qunused-arguments -fuse-ld=lld -static -L$gcc"
   mkdir -p "$prefix"/{tools,include,lib/pkgconfig}
   mend_path_header "$gcc"
-  write_tool cc "exec clang-19 $clang \"\$@\""
+  # Without these, two thirds of the time of a small C file goes on parts of windows.h that none uses.
+  write_tool cc "exec clang-19 $clang -DWIN32_LEAN_AND_MEAN= -D__X86INTRIN_H \"\$@\""
   write_tool c++ "exec clang++-19 $clang -pthread -nostdinc++ -isystem $prefix/mended -isystem $gcc/include/c++ \
 -isystem $gcc/include/c++/$triple -isystem $gcc/include/c++/backward \"\$@\""
   write_tool pkg-config "PKG_CONFIG_LIBDIR='$prefix/lib/pkgconfig' exec pkg-config --static \"\$@\""

@@ -8,14 +8,18 @@ unbraid_library(test_support
 unbraid_test_paths(files.cpp)
 
 unbraid_library(realtime_guard SOURCES realtime_guard.cpp PRIVATE ${CMAKE_DL_LIBS})
-if(UNBRAID_SANITIZE)
-  target_compile_definitions(unbraid_realtime_guard PRIVATE UNBRAID_SANITIZED)
+if(UNBRAID_SANITIZE OR NOT LINUX)  # it takes the place of functions of glibc, as a sanitizer does
+  target_compile_definitions(unbraid_realtime_guard PRIVATE UNBRAID_UNGUARDED)
 endif()
 
 unbraid_library(test_models
   SOURCES demucs_mdx_tensors.cpp networks.cpp scnet_tensors.cpp
   PUBLIC unbraid::htdemucs unbraid::mdx23c unbraid::scnet unbraid::test_support)
 
+set(system posix)
+if(WIN32)
+  set(system windows)
+endif()
 unbraid_library(test_audio_files
-  SOURCES audio_files.cpp clicks.cpp process.cpp
+  SOURCES audio_files.cpp clicks.cpp process.cpp ${system}/process.cpp
   PUBLIC unbraid::io unbraid::test_support)

@@ -1,9 +1,11 @@
 #include "tests/support/realtime_guard.h"
 
+#ifndef UNBRAID_UNGUARDED
 #include <dlfcn.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <unistd.h>
+#endif
 
 #include <cstdlib>
 #include <ctime>
@@ -22,7 +24,7 @@ long RealtimeGuard::violations() const {
 }
 
 bool RealtimeGuard::works() {
-#ifdef UNBRAID_SANITIZED
+#ifdef UNBRAID_UNGUARDED
   return false;
 #else
   return true;
@@ -31,7 +33,7 @@ bool RealtimeGuard::works() {
 
 }  // namespace unbraid::test
 
-#ifndef UNBRAID_SANITIZED
+#ifndef UNBRAID_UNGUARDED
 
 // NOLINTBEGIN(bugprone-macro-parentheses,readability-inconsistent-declaration-parameter-name)
 

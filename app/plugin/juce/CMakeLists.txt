@@ -15,6 +15,11 @@ unbraid_library(plugin_juce
 target_compile_options(unbraid_plugin_juce PRIVATE -O1)
 unbraid_embed(unbraid_plugin_juce plugin_theme_bytes theme.json)
 
+# Later versions describe the bundle with a helper program, which Debian's package cannot build. Hosts do without.
+if(JUCE_VERSION VERSION_GREATER 7.0.5)
+  set(no_manifest VST3_AUTO_MANIFEST FALSE)
+endif()
+
 # Songs find the plugin by its two codes and its URI, so they never change. JUCE warns about a URI that is not
 # a web address, and Debian's JUCE ignores the one given here: the real one is the definition below.
 juce_add_plugin(unbraid_plugin
@@ -25,6 +30,7 @@ juce_add_plugin(unbraid_plugin
   PLUGIN_CODE Ub4s
   LV2URI http://
   FORMATS VST3 LV2
+  ${no_manifest}
   VST3_CATEGORIES Fx Tools
   EDITOR_WANTS_KEYBOARD_FOCUS TRUE)
 target_compile_definitions(unbraid_plugin PUBLIC JucePlugin_LV2URI="urn:unbraid:stems")

@@ -76,7 +76,7 @@ std::unique_ptr<AudioSource> open_plain_audio(const std::filesystem::path& file)
   const std::int64_t bytes = File::open_to_read(file).size();
   juce::AudioFormatManager formats;
   formats.registerBasicFormats();
-  auto stream = juce::File(juce::String::fromUTF8(absolute(file).c_str())).createInputStream();
+  auto stream = juce::File(juce::String::fromUTF8(absolute(file).string().c_str())).createInputStream();
   std::unique_ptr<juce::AudioFormatReader> reader(stream ? formats.createReaderFor(std::move(stream))
                                                          : nullptr);
   if (!reader || !is_believable(*reader, bytes)) return nullptr;

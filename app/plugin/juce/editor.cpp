@@ -137,7 +137,7 @@ bool Editor::drag_out(int stem) {
   if (!owner_.guarded([&] { file = owner_.actions().file_to_drag(stem); })) return true;
   if (!file) return false;
   // JUCE would send a path without escaping it.
-  const juce::URL url{juce::File(juce::String::fromUTF8(file->c_str()))};
+  const juce::URL url{juce::File(juce::String::fromUTF8(file->string().c_str()))};
   juce::DragAndDropContainer::performExternalDragDropOfFiles({url.toString(false)}, false, &lanes_);
   return true;
 }

@@ -25,17 +25,25 @@ TEST(WorkFolder, RemovesWhatKilledProcessesLeftAndNothingInUse) {
   const std::filesystem::path cache = cache_folder();
   const WorkFolder in_use;
   write_file_atomically(in_use.path() / "a.wav", "audio");
-  for (const char* left : {"unbraid-work-1/a.wav", "unbraid-work-1.lock", "decoding-2/a.wav"}) {
+  for (const char* left : {"unbraid-work-1/a.wav", "unbraid-work-1.lock"}) {
     write_file_atomically(cache / left, "");
   }
-  std::filesystem::last_write_time(cache / "decoding-2",
-                                   std::filesystem::file_time_type::clock::now() - std::chrono::hours(2));
   const std::filesystem::path gone = WorkFolder().path();
   EXPECT_FALSE(exists(gone));
   EXPECT_EQ(entries_of(cache, "unbraid-work-").size(), 2) << "the one in use, and its lock";
   EXPECT_TRUE(exists(in_use.path() / "a.wav"));
-  EXPECT_FALSE(exists(cache / "decoding-2"));
 }
+
+#ifdef __linux__  // the only system that it ran on
+TEST(WorkFolder, RemovesWhatTheFirstReleaseLeft) {
+  const std::filesystem::path left = cache_folder() / "decoding-2";
+  write_file_atomically(left / "a.wav", "");
+  std::filesystem::last_write_time(left,
+                                   std::filesystem::file_time_type::clock::now() - std::chrono::hours(2));
+  const WorkFolder next;
+  EXPECT_FALSE(exists(left));
+}
+#endif
 
 }  // namespace
 }  // namespace unbraid::test

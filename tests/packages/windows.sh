@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# Tries what packaging/windows.sh made, under Wine, as a user would. It needs a native build to compare with, in build/
+# or UNBRAID_BUILD, and the Python of tests/requirements.txt in UNBRAID_PYTHON.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+for part in common libraries/build windows/{toolchain,wine}; do source "packaging/$part.sh"; done
+native=$(realpath "${UNBRAID_BUILD:-build}")/bin/unbraid
+checkout=$PWD
+export UNBRAID_OFFLINE=1
+start_wine
+user=$WINEPREFIX/drive_c/users/$(id -un)
+programs=$user/AppData/Local/Programs
+unbraid=(wine "$programs/Unbraid/bin/unbraid.exe")
+registered() { wine reg query "HKCU\\$1" "${@:2}" 2>/dev/null; }
+
+say "Installing"
+wine reg add 'HKCU\Environment' /v Path /t REG_EXPAND_SZ /d '%USERPROFILE%\tools' /f >/dev/null
+for _ in first again; do wine dist/*setup*.exe /S; done
+registered Environment /v Path | grep -E ' %USERPROFILE%\\tools;C:[^;]*\\Unbraid\\bin\s*$'
+
+say "Splitting"
+mkdir -p "$user/Music" && cd "$user/Music"
+ffmpeg -v error -stream_loop -1 -i "$checkout/resources/demo.ogg" -t "${SONG_SECONDS:-120}" 'Motörhead 曲.wav'
+TIMEFORMAT='%R s'
+time XDG_CACHE_HOME=$WINEPREFIX/cache XDG_DATA_HOME=$WINEPREFIX/data "$native" -q -n builtin --float32 -o native ./*.wav
+time "${unbraid[@]}" -q -n builtin --float32 -o windows 'Mot*.wav'
+"$UNBRAID_PYTHON" "$checkout/tests/packages/agreement.py" native windows
+
+say "Uninstalling"
+"${unbraid[@]}" models add "$checkout/tests/fixtures/networks/plain/model.ckpt" mine \
+  --config "$checkout/tests/fixtures/networks/plain/config.yaml"
+echo kept >"$programs/Unbraid/bin/my notes.txt"
+wine "$programs/Unbraid/uninstall.exe" /S
+# It goes on in a copy of itself.
+for _ in {1..120}; do registered 'Software\Microsoft\Windows\CurrentVersion\Uninstall\Unbraid' >/dev/null && sleep 1 || break; done
+diff <(find "$programs" -type f -printf '%P\n') <(echo 'Unbraid/bin/my notes.txt')
+registered Environment /v Path | grep -E ' %USERPROFILE%\\tools\s*$'
+registered 'Software\Unbraid' >/dev/null && { echo "The registry still names Unbraid." >&2; exit 1; }
+ls "$user"/AppData/Local/Unbraid/data/models/mine.*
+say "The Windows packages work"
