@@ -4,9 +4,9 @@
 
 #include <array>
 #include <atomic>
-#include <latch>
 
 #include "tests/support/errors.h"
+#include "tests/support/eventually.h"
 
 namespace unbraid {
 
@@ -41,20 +41,19 @@ TEST(ThreadPool, RethrowsAFailureAndStaysUsable) {
 
 TEST(ThreadPool, AnUrgentLoopOvertakesALongOne) {
   ThreadPool pool(1);
-  std::latch slow_started(1);
-  std::latch urgent_started(1);
+  // Not std::latch, which in MinGW's libstdc++ 12 can miss its wake-up.
+  std::atomic<bool> urgent_started = false;
   std::atomic<int> slow_runs = 0;
   const std::jthread slow([&] {
     pool.run(100, Priority::queue, [&](Index task, int) {
       ++slow_runs;
       if (task > 0) return;
-      slow_started.count_down();
-      urgent_started.wait();
+      EXPECT_TRUE(test::eventually([&] { return urgent_started.load(); }));
     });
   });
-  slow_started.wait();
+  ASSERT_TRUE(test::eventually([&] { return slow_runs > 0; }));
   pool.run(20, Priority::playhead, [&](Index task, int) {
-    if (task == 0) urgent_started.count_down();
+    if (task == 0) urgent_started = true;
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
     EXPECT_TRUE(task == 19 || slow_runs == 1);
   });
