@@ -31,4 +31,8 @@ target_compile_definitions(unbraid_kernels PRIVATE
 # The tiles are unrolled by hand, so -O3 would only double the time that they take to compile.
 if(NOT UNBRAID_SANITIZE)
   set_source_files_properties(gemm.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O2>)
+elseif(UNBRAID_SANITIZE_LIBRARIES)
+  # These two checks keep the tiles' sums in memory, which takes many minutes to compile. Bounds are still checked.
+  set_source_files_properties(gemm.cpp PROPERTIES
+    COMPILE_OPTIONS "-fno-sanitize=undefined;-fno-sanitize-address-use-after-scope;-fno-var-tracking")
 endif()
