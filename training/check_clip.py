@@ -24,7 +24,7 @@ BEAT = 0.55  # seconds
 CHORDS = ((35, (59, 63, 66)), (40, (59, 64, 68)), (42, (58, 61, 66)), (35, (59, 63, 66)))
 FINGERED_BASS, STEEL_GUITAR, PIANO, STRINGS = 33, 25, 0, 48  # General MIDI programs
 # The MIDI note and the beat of each stroke.
-KIT = {
+KIT: dict[str, list[tuple[int, float]]] = {
     "kick": [(36, beat) for beat in (0, 1.5, 2, 3.5, 4, 5.5, 6, 8)],
     "snare": [(38, beat) for beat in (1, 3, 5, 6.5)],
     "toms": [(45, 7), (45, 7.25), (41, 7.5), (41, 7.75)],
