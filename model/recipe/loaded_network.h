@@ -14,6 +14,7 @@ struct LoadedNetwork {
   std::string hash;  // of the config and the weights
   Precision precision = Precision::exact;
   std::shared_ptr<const Network> network;
+  std::string back_end;  // what computes it, such as "vulkan fast"; empty for the processor
 };
 
 }  // namespace unbraid

@@ -159,8 +159,8 @@ const LoadedNetwork* Model::only_network() const {
 std::string Model::stage_key(int stage, const SeparationSettings& settings) const {
   return describe_stage(plan, stage, [&](int index) {
     const LoadedNetwork& loaded = networks.at(index);
-    return concat(loaded.hash, ' ', name_of(loaded.precision), ' ',
-                  settings.for_network(loaded.network->info()).cache_key());
+    return concat(loaded.back_end, loaded.back_end.empty() ? "" : " ", loaded.hash, ' ',
+                  name_of(loaded.precision), ' ', settings.for_network(loaded.network->info()).cache_key());
   });
 }
 
@@ -170,6 +170,12 @@ std::string Model::cache_key(const SeparationSettings& settings) const {
   for (int stage = 0; stage < std::ssize(plan.stages); ++stage)
     key += concat('\n', stage_key(stage, settings));
   return key;
+}
+
+std::string Model::job_key(const SeparationSettings& settings) const {
+  Model on_processor = *this;
+  for (LoadedNetwork& network : on_processor.networks) network.back_end.clear();
+  return on_processor.cache_key(settings);
 }
 
 std::unique_ptr<AudioSource> Model::open(AudioSource& song, const Profile& profile,

@@ -39,6 +39,8 @@ struct Model {
   std::string stage_key(int stage, const SeparationSettings& settings) const;
   /// The same for the whole model.
   std::string cache_key(const SeparationSettings& settings) const;
+  /// The same whatever the back end, so that a batch may go on with another device.
+  std::string job_key(const SeparationSettings& settings) const;
 
   /// The leaves of a mono or stereo song, computed as they are read. Any range gives the same samples as a
   /// run from the top, and reading in order computes each chunk of each network once. Unless `raw` is set,

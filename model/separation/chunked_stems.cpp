@@ -31,9 +31,12 @@ Index stem_with_mean(const NetworkInfo& info) {
 }
 
 /// One chunk keeps about four threads busy. A listener would wait longer for the first of several.
-int chunks_at_once(const NetworkInfo& info, Frame length, const Workers& workers) {
+int chunks_at_once(const Network& network, Frame length, const Workers& workers) {
+  constexpr int kOnDevice = 4;              // while a graphics card has one, the threads transform the others
   constexpr double kMostBytes = 384 << 20;  // for all of them; two of HTDemucs would take it past 700 MB
   if (workers.priority != Priority::queue) return 1;
+  if (workers.threads() > 1 && !network.device().empty()) return kOnDevice;
+  const NetworkInfo& info = network.info();
   const int wanted = std::clamp(workers.threads() / 4, 1, 8);
   if (info.chunk_bytes == 0) return wanted;
   const double bytes = static_cast<double>(info.chunk_bytes) * length / info.chunk_frames;
@@ -55,7 +58,7 @@ ChunkedStems::ChunkedStems(const Network& network, AudioSource& source, const Pr
   shape_.channels *= static_cast<int>(info.stems.size());
   mean_ = info.track_normalised ? static_cast<float>(profile.mean) : 0;
   level_ = static_cast<float>(input_level(info, profile, shape_.frames, raw_));
-  const int lanes = settings.split ? chunks_at_once(info, grid_.length(), workers) : 1;
+  const int lanes = settings.split ? chunks_at_once(network, grid_.length(), workers) : 1;
   for (int lane = 0; lane < lanes; ++lane) lanes_.push_back(std::make_unique<Lane>(workers));
 }
 
@@ -105,6 +108,8 @@ void ChunkedStems::compute(const Chunk& chunk, Lane& lane, AudioBuffer& stems) c
 }
 
 void ChunkedStems::compute_from(std::size_t first_chunk) {
+  // A network whose graphics card has failed takes fewer.
+  lanes_.resize(std::min<Index>(std::ssize(lanes_), chunks_at_once(network_, grid_.length(), workers_)));
   std::vector<std::pair<std::size_t, AudioBuffer>> batch;
   for (std::size_t place = first_chunk; place < grid_.size() && batch.size() < lanes_.size(); ++place) {
     if (computed_.contains(place)) break;

@@ -75,6 +75,9 @@ class Network {
   /// [2, frames] to [stems * 2, frames], for any number of frames from 1 to the longest chunk.
   virtual void separate(ConstAudioView mix, AudioView stems, Workspace& workspace) const = 0;
 
+  /// The name of the graphics card that would compute the next chunk, or nothing for the processor.
+  virtual std::string device() const { return {}; }
+
   /// Null unless the network can run causally. The network must outlive the stream.
   virtual std::unique_ptr<NetworkStream> open_stream() const { return nullptr; }
 };

@@ -47,7 +47,7 @@ std::string settings_hash(const BatchOptions& options, const Model& model) {
     add_line(hash, kEngineVersion, model.hash, name_of(alone->precision));
     overlap = *separation.for_network(alone->network->info()).overlap;
   } else if (!model.networks.empty()) {
-    add_line(hash, model.cache_key(separation));
+    add_line(hash, model.job_key(separation));
   }
   add_line(hash, overlap, separation.segment_seconds.value_or(0), int{separation.split}, separation.shifts,
            int{separation.raw}, options.excerpt.start, options.excerpt.end.value_or(0));
