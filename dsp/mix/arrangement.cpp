@@ -11,6 +11,7 @@ namespace unbraid {
 namespace {
 
 constexpr double kUnbounded = std::numeric_limits<double>::infinity();
+constexpr double kLongestSongSeconds = 24 * 3600;
 
 /// Also refuses NaN.
 void require_between(std::string_view what, double value, double lowest, double highest) {
@@ -33,6 +34,21 @@ void validate_edit(const Edit& edit) {
   }
   require_between("the gain of an edit, in dB,", edit.gain_db, -kUnbounded, kMaxGainDb);
   require_between("the amount of a move", edit.amount, 0, 1);
+}
+
+void validate_cues(const Arrangement& arrangement) {
+  const auto require = [](bool holds, const std::string& otherwise) {
+    if (!holds) throw Error(otherwise, Error::Kind::usage);
+  };
+  require(std::max({arrangement.sections.size(), arrangement.loops.size(), arrangement.lyrics.size()}) <=
+              kMaxCues,
+          concat("there are more than ", kMaxCues, " sections, named loops or lines of lyrics"));
+  for (const NamedLoop& loop : arrangement.loops)
+    require(!loop.range.empty(), concat("the loop '", printable(loop.name), "' ends before it starts"));
+  for (const LyricLine& line : arrangement.lyrics) {
+    require_between("the start of a line of lyrics", line.start, 0, kLongestSongSeconds);
+    if (line.end) require_between("the end of a line of lyrics", *line.end, line.start, kUnbounded);
+  }
 }
 
 /// Gains and pans add up. A part that is muted stays so under a soloed parent.
@@ -104,6 +120,13 @@ void Arrangement::validate() const {
   }
   for (const Edit& edit : edits) validate_edit(edit);
   singers.validate();
+  require_between("the click's gain, in dB,", click.gain_db, -kUnbounded, kMaxGainDb);
+  require_between("the count-in, in bars,", click.count_in_bars, 0, kMaxCountInBars);
+  require_between("the master volume, in dB,", master_db, -kUnbounded, kMaxGainDb);
+  if (grid) grid->validate();
+  if (grid && !grid->empty())
+    require_between("the last beat's time", grid->beats.back(), 0, kLongestSongSeconds);
+  validate_cues(*this);
 }
 
 std::optional<int> stem_index(std::span<const std::string> stems, std::string_view name) {

@@ -8,8 +8,11 @@
 #include <string_view>
 #include <vector>
 
+#include "dsp/mix/cues.h"
 #include "dsp/mix/frame_range.h"
 #include "dsp/mix/singers.h"
+#include "dsp/music/beat_grid.h"
+#include "dsp/music/key.h"
 #include "dsp/signal/stem_layout.h"
 
 namespace unbraid {
@@ -20,6 +23,7 @@ constexpr float kMaxGainDb = 24;
 constexpr double kMinSpeed = 0.25;
 constexpr double kMaxSpeed = 4;
 constexpr double kMaxSemitones = 24;
+constexpr int kMaxCountInBars = 8;
 
 /// Exactly 1 at 0 dB, and exactly 0 from kMinGainDb down.
 float gain_from_db(float db);
@@ -65,7 +69,18 @@ struct Edit {
   float amount = 1;         // the share that goes, from 0 to 1
   bool bleed_only = false;  // take just the bins in which the target is the louder
 
+  bool bypassed = false;  // it stays in the list, and has no effect
+
   bool operator==(const Edit&) const = default;
+};
+
+/// The metronome.
+struct Click {
+  bool on = false;
+  float gain_db = 0;
+  int count_in_bars = 0;  // they are heard even while the click is off
+
+  bool operator==(const Click&) const = default;
 };
 
 /// All that a user has done to a song's stems, in the order in which it is applied. It refers to stems by
@@ -77,6 +92,17 @@ struct Arrangement {
   double speed = 1;  // 0.5 lasts twice as long, at the same pitch
   double semitones = 0;
   Singers singers;  // muted after the edits, and before the mixer
+  Click click;
+  float master_db = 0;
+
+  // The user's corrections, which take the place of what analysis finds. Whoever plays or exports a song
+  // fills in those that are missing, in a copy.
+  std::optional<BeatGrid> grid;
+  std::optional<Key> key;  // of the song as it was recorded
+
+  std::vector<Section> sections;  // by their start
+  std::vector<NamedLoop> loops;
+  std::vector<LyricLine> lyrics;  // by their start; with none, the song's own are used
 
   /// The stem's own, without its parents'.
   Strip strip(std::string_view stem) const;

@@ -65,6 +65,7 @@ EditedStems::EditedStems(AudioSource& stems, const StemLayout& layout, std::span
       vocals_(layout.leaves_with(Role::vocals)),
       window_frames_(std::bit_ceil(static_cast<unsigned>(std::max(shape_.rate / 24, 64)))) {  // about 45 ms
   for (const Edit& edit : edits) {
+    if (edit.bypassed) continue;
     const bool moves = edit.kind == Edit::Kind::move;
     const Leaves targets = layout.leaves_under(edit.target);
     if (moves && targets.empty()) continue;

@@ -25,6 +25,7 @@ void add_arrangement(ContentHash& hash, const Arrangement& arrangement) {
     add_line(hash, stem, strip.gain_db, strip.pan, int{strip.mute}, int{strip.solo});
   }
   for (const Edit& edit : arrangement.edits) {
+    if (edit.bypassed) continue;
     const Selection& selection = edit.selection;
     const Band band = selection.band.value_or(Band{-1, -1});
     add_line(hash, static_cast<int>(edit.kind), selection.stem, selection.range.start, selection.range.end,

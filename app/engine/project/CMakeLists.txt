@@ -1,4 +1,4 @@
 unbraid_library(project
-  SOURCES autosave.cpp document.cpp history.cpp project.cpp
+  SOURCES arrangement_json.cpp autosave.cpp document.cpp history.cpp json_fields.cpp project.cpp
   PUBLIC unbraid::mix
   PRIVATE nlohmann_json::nlohmann_json)

@@ -21,9 +21,10 @@ nlohmann::ordered_json read_document(const std::filesystem::path& file, std::str
 /// The fields that every stored document starts with.
 nlohmann::ordered_json new_document(std::string_view kind, int format_version);
 
-/// As the fields "mixer", "speed", "semitones", "edits" and "singers". Reading throws an Error that names the
-/// field.
+/// As the fields "mixer", "speed", "edits" and so on. Reading throws an Error that names the field.
 Arrangement read_arrangement(const nlohmann::ordered_json& document);
 void write_arrangement(const Arrangement& arrangement, nlohmann::ordered_json& document);
+/// The earliest version of a project or a queue whose readers lose nothing of it.
+int earliest_version_for(const Arrangement& arrangement);
 
 }  // namespace unbraid

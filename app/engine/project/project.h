@@ -10,9 +10,9 @@
 namespace unbraid {
 
 constexpr std::string_view kProjectExtension = ".unbraid";
-/// The newest format that this release reads. It adds the source's track and its decoder's revision, and a
-/// project that needs neither is written as version 1.
-constexpr int kProjectVersion = 2;
+/// The newest format that this release reads. Version 2 adds the source's track and its decoder's revision,
+/// and version 3 the rest of today's Arrangement. A project is written in the earliest that holds it.
+constexpr int kProjectVersion = 3;
 constexpr std::int64_t kMaxProjectBytes = 64 << 20;
 
 /// What a `.unbraid` file holds. The stems are not in it: they are cached, or computed again.
@@ -27,6 +27,7 @@ struct Project {
   std::optional<int> audio_track;  // from 0; by default, the one that a player would pick
   /// The earliest kDecoderRevision that gives the audio in which the positions count.
   int decoder_revision = 1;
+  Frame position = 0;  // of the playhead
 
   bool operator==(const Project&) const = default;
 };

@@ -13,8 +13,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// Version 2 adds an item's track. A queue with none is written as version 1.
-constexpr int kQueueVersion = 2;
+/// Version 2 adds an item's track. Version 3 adds to the arrangement. The earliest that will do is written.
+constexpr int kQueueVersion = 3;
 constexpr std::int64_t kMaxQueueBytes = 256 << 20;
 /// In the order of QueueItem::State.
 constexpr std::array<std::string_view, 6> kStateNames{"waiting", "waiting", "done",
@@ -96,7 +96,8 @@ SavedQueue load_queue(const std::filesystem::path& file) {
 void save_queue(const std::filesystem::path& file, const SavedQueue& queue) {
   const bool has_tracks =
       std::ranges::any_of(queue.items, [](const auto& item) { return item->input.audio_track.has_value(); });
-  Json document = new_document("queue", has_tracks ? kQueueVersion : 1);
+  const int settings_version = queue.settings ? earliest_version_for(queue.settings->options.arrangement) : 1;
+  Json document = new_document("queue", std::max(has_tracks ? 2 : 1, settings_version));
   if (queue.settings) document["settings"] = settings_to_json(*queue.settings);
   Json& items = document["items"] = Json::array();
   for (const auto& item : queue.items) items.push_back(item_to_json(*item));

@@ -64,7 +64,7 @@ TEST_F(ProjectTest, FindsItsSourceThroughALinkedFolder) {
 
 TEST_F(ProjectTest, RefusesANewerFormatByName) {
   EXPECT_THAT([&] { load_changed("\"version\": 1", "\"version\": 7"); },
-              fails_with("song.unbraid", "format 7", "Unbraid 0.1.0", "up to format 2"));
+              fails_with("song.unbraid", "format 7", "Unbraid 0.1.0", "up to format 3"));
 }
 
 TEST_F(ProjectTest, NamesWhatIsWrong) {
@@ -130,6 +130,39 @@ TEST_F(ProjectTest, OpensVersionTwoAndWritesItOnlyWhenNeeded) {
   EXPECT_THAT(contents_of(file), testing::HasSubstr("\"version\": 2"));
   save_project(file, sample_project(folder / "a.wav"));
   EXPECT_THAT(contents_of(file), testing::HasSubstr("\"version\": 1"));
+}
+
+TEST_F(ProjectTest, OpensVersionThree) {
+  const Project project = load_project(fixture("project/version-3.unbraid"));
+  const Arrangement expected{.edits = {{.selection = {"bass", {10, 20}}, .bypassed = true}},
+                             .click = {true, -4.5F, 2},
+                             .master_db = -3,
+                             .grid = BeatGrid{{0.25, 0.75, 1.25, 1.8}, {0, 3}, 3, 120, false},
+                             .key = Key{6, Mode::minor},
+                             .sections = {{0, "Intro"}, {44100, "Verse 1"}},
+                             .loops = {{{100, 200}, "The \"hard\" bit"}},
+                             .lyrics = {{0.5, std::nullopt, "Così"}, {1.5, 2.25, "fan tutte"}}};
+  EXPECT_EQ(project.arrangement, expected);
+  EXPECT_EQ(project.position, 12345);
+  save_project(file, project);
+  EXPECT_EQ(load_project(file), project);
+  EXPECT_THAT(contents_of(file), testing::HasSubstr("\"version\": 3"));
+}
+
+TEST_F(ProjectTest, NamesWhatIsWrongInVersionThree) {
+  const std::vector<std::array<std::string, 3>> cases{{"F# minor", "H sharp", "no key called 'H sharp'"},
+                                                      {"0.75", "0.1", "beats are not in order"},
+                                                      {"1.8", "1e300", "last beat's time"},
+                                                      {"[0, 3]", "[0, 4]", "bar lines"},
+                                                      {"[0, 3]", "[0, 1e30]", "not the place of a beat"},
+                                                      {"\"count_in\": 2", "\"count_in\": 99", "from 0 to 8"},
+                                                      {"200", "50", "ends before it starts"},
+                                                      {"2.25", "1", "end of a line of lyrics"}};
+  for (const auto& [from, to, cause] : cases) {
+    std::string text = contents_of(fixture("project/version-3.unbraid"));
+    write_file_atomically(file, text.replace(text.find(from), from.size(), to));
+    EXPECT_THAT([&] { load_project(file); }, fails_with("song.unbraid: ", cause));
+  }
 }
 
 }  // namespace

@@ -145,6 +145,11 @@ TEST(SavedQueue, OpensVersionOne) {
   EXPECT_EQ(queue.items[1]->state, State::waiting);
 }
 
+TEST(SavedQueue, OpensVersionThree) {
+  const SavedQueue queue = load_queue(fixture("queue/version-3.json"));
+  EXPECT_EQ(queue.settings->options.arrangement.click, (Click{true, 0, 2}));
+}
+
 TEST_F(BatchQueueTest, KeepsAFilesChosenTrack) {
   EXPECT_EQ(load_queue(fixture("queue/version-2.json")).items.at(0)->input.audio_track, 1);
   encode_with_ffmpeg(folder / "in/two.mka", glide(1, 3000), 44100,
