@@ -42,6 +42,19 @@ NetworkInfo describe(const Config& config) {
           .longest_chunk = config.longest_chunk()};
 }
 
+void skip_unwanted_estimators(const Config& config, const Weights& estimators,
+                              std::span<const Index> wanted) {
+  const auto is_read = [&](Index number) {
+    return std::ranges::count(wanted, number - config.first_estimator) > 0;
+  };
+  Index stored = 0;
+  for (; estimators.has_module(std::to_string(stored)); ++stored) {
+    if (!is_read(stored)) estimators.skip(std::to_string(stored));
+  }
+  if (config.remainder.empty() && stored != std::ssize(config.stems))
+    throw Error(concat("has estimators for ", stored, " stems, but its config names ", config.stems.size()));
+}
+
 Roformer::Roformer(Kind kind, const Config& config, const NamedTensors& tensors,
                    const NetworkOptions& options)
     : Roformer(kind, config, Weights(tensors, options.precision), options) {}
@@ -90,16 +103,7 @@ void Roformer::read_estimators(const Config& config, const Weights& weights, con
   for (const Index stem : wanted)
     estimators_.emplace_back(estimators / (config.first_estimator + stem), spectrum_.band_values(),
                              split_.channels());
-
-  const auto is_read = [&](Index number) {
-    return std::ranges::count(wanted, number - config.first_estimator) > 0;
-  };
-  Index stored = 0;
-  for (; estimators.has_module(std::to_string(stored)); ++stored) {
-    if (!is_read(stored)) estimators.skip(std::to_string(stored));
-  }
-  if (config.remainder.empty() && stored != std::ssize(config.stems))
-    throw Error(concat("has estimators for ", stored, " stems, but its config names ", config.stems.size()));
+  skip_unwanted_estimators(config, estimators, wanted);
 }
 
 /// The spectrum and one stem's masks, the tokens, and what two threads need for a band each.

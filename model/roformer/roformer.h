@@ -8,6 +8,9 @@ namespace unbraid::roformer {
 
 NetworkInfo describe(const Config& config);
 
+/// `wanted` has numbers among the config's stems. Throws unless there is an estimator for each stem.
+void skip_unwanted_estimators(const Config& config, const Weights& estimators, std::span<const Index> wanted);
+
 /// BS-RoFormer (Lu et al., arXiv 2309.02612) and Mel-Band RoFormer (Wang et al., arXiv 2310.01809). Each band
 /// of each column of the spectrum is a token. Transformers run along time and across the bands in turn, and
 /// each stem's own estimator turns the tokens into a mask.
