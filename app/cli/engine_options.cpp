@@ -91,9 +91,13 @@ void EngineOptions::add_to(Arguments& arguments, const std::string& model_flags)
   arguments.option("--repo", "DIR", "Look for models in this folder", [this](auto& value) { repo = value; });
   arguments.flag("--offline", "Never use the network", offline);
   arguments.option("--precision", "exact|fast",
-                   concat("float32, or 16-bit products (", name_of(kDefaultPrecision), "; exact with --raw)"),
+                   concat("float32, or integer products (", name_of(kDefaultPrecision),
+                          "; exact with --raw). int16 or int8 pins which"),
                    [this](auto& value) {
-                     parse_choice(value, {name_of(Precision::exact), name_of(Precision::fast)});
+                     std::vector<std::string_view> names(kPrecisions.size());
+                     std::ranges::transform(kPrecisions, names.begin(),
+                                            [](Precision each) { return name_of(each); });
+                     parse_choice(value, names);
                      precision = precision_named(lower_case(value));
                    });
 
@@ -148,9 +152,12 @@ ObtainedModel EngineOptions::obtain(const Invocation& call) const {
   const ModelRequest asked = request();
   ObtainedModel obtained = obtain_model(ModelStore(repo), asked, fetch_options(call, offline, threads));
   if (!obtained.notice.empty()) call.output.notice(obtained.notice);
-  call.output.detail(concat(
-      "Model ", obtained.model.name, " (", join(obtained.model.layout().leaf_ids(), ", "), "), ",
-      name_of(obtained.model.networks.front().precision), " precision, ", counted(thread_count(), "thread")));
+  const LoadedNetwork& first = obtained.model.networks.front();
+  const std::string chosen =
+      first.arithmetic != first.precision ? concat(" (", name_of(first.arithmetic), ")") : "";
+  call.output.detail(concat("Model ", obtained.model.name, " (",
+                            join(obtained.model.layout().leaf_ids(), ", "), "), ", name_of(first.precision),
+                            " precision", chosen, ", ", counted(thread_count(), "thread")));
   return obtained;
 }
 
@@ -193,6 +200,10 @@ FetchOptions fetch_options(const Invocation& call, bool offline, int threads) {
       .on_start = on_start,
       .on_check = [&output = call.output](const std::string& model) { output.status("Checking " + model); },
       .on_checked = on_checked,
+      .on_trial =
+          [&output = call.output](const std::string& model) {
+            output.status(concat("Finding the quickest arithmetic for ", model, ", which is done once"));
+          },
       .threads = threads};
 }
 

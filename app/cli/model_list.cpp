@@ -72,6 +72,7 @@ JsonObject check_event(const CheckResult& result) {
   event.text("cause", result.cause).object("stems", stems).texts("unscored", result.unscored);
   result.fast_agreement ? event.number("fast_agreement", *result.fast_agreement, 1)
                         : event.null("fast_agreement");
+  result.arithmetic ? event.text("arithmetic", name_of(*result.arithmetic)) : event.null("arithmetic");
   return event.boolean("needs_exact", result.needs_exact());
 }
 
@@ -90,7 +91,10 @@ void print_check(const CheckResult& result, Output& output) {
   for (const CheckScore& score : result.scores)
     row(score.stem, decibels(score.separated), decibels(score.untouched), decibels(score.gain()));
   if (!result.unscored.empty()) output.result("  The clip cannot score " + join(result.unscored, ", "));
-  if (result.fast_agreement) output.result("  fast agrees with exact to " + decibels(*result.fast_agreement));
+  if (!result.fast_agreement) return;
+  const std::string_view bits = result.arithmetic == Precision::int8 ? "8" : "16";
+  output.result(
+      concat("  fast agrees with exact to ", decibels(*result.fast_agreement), ", in ", bits, " bits"));
 }
 
 }  // namespace unbraid::cli

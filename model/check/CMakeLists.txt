@@ -2,6 +2,7 @@ unbraid_library(check
   SOURCES
     check.cpp
     clip.cpp
+    clip_runs.cpp
     scoring.cpp
     true_stems.cpp
   PUBLIC unbraid::store

@@ -10,8 +10,12 @@
 
 namespace unbraid {
 
-/// Builds the network and runs it in each precision in turn. Throws if it cannot be built.
+/// Scores the network in `exact`, and makes its trial of arithmetics afresh. Throws if it cannot be built.
 CheckResult check_network(const std::string& name, const ModelFile& file, const Workers& workers = {});
+
+/// Completes and keeps the trial of the network with this hash, and returns what `fast` now stands for.
+Precision try_arithmetics(const std::string& name, const std::string& hash, const ModelFile& file,
+                          const Workers& workers = {});
 
 /// Runs a recipe as a whole. It also fails if any of `networks`, the results of its networks, did.
 CheckResult check_recipe(const Model& model, std::span<const CheckResult> networks,

@@ -4,14 +4,19 @@
 #include "model/check/check.h"
 #include "model/import/import_model.h"
 #include "model/import/request_plan.h"
+#include "model/store/arithmetic_trial.h"
 
 namespace unbraid {
 namespace {
 
+int threads_of(const FetchOptions& options) {
+  return options.threads > 0 ? options.threads : usable_cores();
+}
+
 CheckResult report_check(const std::string& name, const FetchOptions& options,
                          FunctionRef<CheckResult(const Workers&)> check) {
   if (options.on_check) options.on_check(name);
-  ThreadPool pool(options.threads > 0 ? options.threads : usable_cores());
+  ThreadPool pool(threads_of(options));
   CheckResult result = check({.pool = &pool, .stop = options.stop});
   if (options.on_checked) options.on_checked(result);
   return result;
@@ -37,6 +42,15 @@ CheckResult check_stored_network(const ModelStore& store, const std::string& nam
 CheckResult run_check(const std::string& name, const ModelFile& file, const FetchOptions& options) {
   return report_check(name, options,
                       [&](const Workers& workers) { return check_network(name, file, workers); });
+}
+
+ArithmeticChooser arithmetic_by_trial(const FetchOptions& options) {
+  return [options](const std::string& name, const std::string& hash, const ModelFile& file) {
+    if (const std::optional<Precision> chosen = stored_trial(hash).choice()) return *chosen;
+    if (options.on_trial) options.on_trial(name);
+    ThreadPool pool(threads_of(options));
+    return try_arithmetics(name, hash, file, {.pool = &pool, .stop = options.stop});
+  };
 }
 
 void install_checked(const ModelStore& store, const std::string& name, const ModelFile& file,
@@ -74,7 +88,7 @@ std::vector<CheckResult> check_model(const ModelStore& store, const ModelRequest
     }
   }
   if (results.front().model == plan.combination().name()) return results;
-  const Model model = plan.load();
+  const Model model = plan.load(arithmetic_by_trial(options));
   results.push_back(report_check(
       model.name, options, [&](const Workers& workers) { return check_recipe(model, results, workers); }));
   if (!plan.reads_files()) store.keep_check(results.back());

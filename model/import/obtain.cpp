@@ -100,7 +100,7 @@ ObtainedModel obtain_named(const ModelStore& store, const ModelRequest& request,
     std::string warning = store.warning_for(name);
     if (!warning.empty() && std::ranges::count(notices, warning) == 0) notices.push_back(std::move(warning));
   }
-  return {plan.load(), join(notices, "; ")};
+  return {plan.load(arithmetic_by_trial(options)), join(notices, "; ")};
 }
 
 /// Nothing if the default network can be used; otherwise why not, and how to mend that.
@@ -108,7 +108,7 @@ std::optional<std::string> default_model_problem(const ModelStore& store, Precis
                                                  const FetchOptions& options, Model& loaded) {
   try {
     fetch_within(kPatienceByDefault, store, kDefaultModel, options);
-    loaded = store.load(kDefaultModel, precision);
+    loaded = store.load(kDefaultModel, precision, arithmetic_by_trial(options));
     return std::nullopt;
   } catch (const Error& error) {
     if (error.kind() == Error::Kind::cancelled) throw;

@@ -23,6 +23,8 @@ struct FetchOptions {
   /// Called on that thread before and after each check. A network is checked once it has been fetched.
   std::function<void(const std::string& model)> on_check;
   std::function<void(const CheckResult& result)> on_checked;
+  /// Called on that thread before a network's first use with `fast` tries which arithmetic it can bear.
+  std::function<void(const std::string& model)> on_trial;
   /// False: a network is only built, to see that its tensors match its config, and has no result.
   bool check = true;
   int threads = 0;  // for a check; 0: every core that may be used
@@ -69,6 +71,9 @@ struct ObtainedModel {
 /// reused.
 std::vector<CheckResult> check_model(const ModelStore& store, const ModelRequest& request,
                                      const FetchOptions& options = {});
+
+/// For ModelStore::load(). It runs the clip of the check for a network that has had no trial yet.
+ArithmeticChooser arithmetic_by_trial(const FetchOptions& options = {});
 
 /// Loads what a user asked for, fetching it first if need be. A model asked for by name never falls back. The
 /// notice says if it has failed its check.

@@ -128,18 +128,18 @@ const ModelFile* RequestPlan::file_of(const std::string& network) const {
   return given != networks_.end() ? &given->second.file : nullptr;
 }
 
-Model RequestPlan::load() const {
+Model RequestPlan::load(const ArithmeticChooser& choose) const {
   std::vector<LoadedNetwork> networks;
   for (const PlannedNetwork& network : plan_.networks) {
     const auto given = networks_.find(network.name);
     if (given == networks_.end()) {
-      networks.push_back(store_.load_network(network, precision_));
+      networks.push_back(store_.load_network(network, precision_, choose));
       continue;
     }
     NetworkOptions options{.precision = precision_};
     if (network.stems != network.info.stems) options.stems = network.stems;
-    networks.push_back(naming_file(given->second.path,
-                                   [&] { return build_model(network.name, given->second.file, options); }));
+    networks.push_back(naming_file(
+        given->second.path, [&] { return build_model(network.name, given->second.file, options, choose); }));
   }
   return {combination_.name(), plan_, std::move(networks)};
 }

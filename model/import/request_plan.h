@@ -36,7 +36,7 @@ class RequestPlan {
   const ModelFile* file_of(const std::string& network) const;
 
   /// All of stored_networks() must be installed.
-  Model load() const;
+  Model load(const ArithmeticChooser& choose) const;
 
  private:
   struct GivenNetwork {

@@ -11,6 +11,7 @@ unbraid_library(kernels HOT
     norm.cpp
     packed_matrix.cpp
     quantise.cpp
+    quantise_bytes.cpp
     rows.cpp
     simd_targets.cpp
     softmax.cpp
@@ -22,7 +23,8 @@ unbraid_library(kernels HOT
   PRIVATE hwy::hwy)
 # Highway includes each of these once for every instruction set.
 set_source_files_properties(
-  activation.cpp gemm.cpp instance_norm.cpp quantise.cpp rows.cpp softmax.cpp winograd_transforms.cpp
+  activation.cpp gemm.cpp instance_norm.cpp quantise.cpp quantise_bytes.cpp rows.cpp softmax.cpp
+  winograd_transforms.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Tiles keep vectors in structs, which the sizeless vectors of SVE and RVV do not allow. NEON serves instead.
 target_compile_definitions(unbraid_kernels PRIVATE

@@ -152,7 +152,7 @@ void attend_block(ConstMatrixView queries, ConstMatrixView keys, ConstMatrixView
 void attend(const AttentionInput& in, TensorView out, Workspace& workspace) {
   assert(in.keys.width > 0 && in.keys.width == in.values.width && out.channels % in.heads == 0);
   const Index width = out.channels / in.heads;
-  const bool integers = in.precision == Precision::fast && integers_multiply_faster();
+  const bool integers = in.precision != Precision::exact && integers_multiply_faster();
   // No query depends on another, so the blocks may shrink until every thread has several.
   const Index all_heads = out.height * in.heads;
   const Index tiles = ceil_div(out.width, kTileQueries);

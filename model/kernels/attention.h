@@ -12,7 +12,7 @@ struct AttentionInput {
   ConstTensorView keys;
   ConstTensorView values;
   Index heads = 1;
-  /// `fast` uses 16-bit products on the processors where they are quicker.
+  /// Any but `exact` uses 16-bit products, on the processors where they are quicker.
   Precision precision = Precision::exact;
 };
 

@@ -220,6 +220,42 @@ void multiply_integers_simd(const IntegerRows& left, const IntegerPanels& right,
   multiply(IntegerProduct{left.values, left.units, right}, out, store);
 }
 
+/// For bytes that were packed for another target, which only tests ask for.
+HWY_MAYBE_UNUSED void multiply_bytes_plainly(const ByteProduct& product, MatrixView out, Store store) {
+  for (Index row = 0; row < out.rows; ++row) {
+    for (Index column = 0; column < out.columns; column += kLanes) {
+      std::array<std::int32_t, kLanes> sums{};
+      for (Index depth = 0; depth < product.left.columns; ++depth) {
+        const std::int8_t* const weights = product.column(column) + depth / 4 * 4 * kPanel + depth % 4;
+        for (Index lane = 0; lane < kLanes; ++lane)
+          sums[lane] += product.left[row][depth] * weights[4 * lane];
+      }
+      const float* const bias = product.right.bias;
+      auto result = product.finish(hn::LoadU(Integers(), sums.data()), row, column,
+                                   bias != nullptr ? hn::LoadU(Floats(), bias + column) : hn::Zero(Floats()));
+      if (store == Store::add) result = hn::Add(result, hn::LoadU(Floats(), out[row] + column));
+      hn::StoreU(result, Floats(), out[row] + column);
+    }
+  }
+}
+
+template <class Product>
+void multiply_bytes_as(const Product& product, MatrixView out, Store store) {
+  if constexpr (kByteDots) {
+    multiply(product, out, store);
+  } else {
+    multiply_bytes_plainly(product, out, store);
+  }
+}
+
+void multiply_bytes_simd(const ByteRows& left, const BytePanels& right, MatrixView out, Store store) {
+  multiply_bytes_as(ByteProduct{left.values, left.units, left.zeros, right}, out, store);
+}
+
+bool bytes_multiply_faster_simd() {
+  return kByteDots;
+}
+
 /// Without VNNI, AVX-512 shares two ports between the multiply and the add. AVX2 has a third for the add.
 bool integers_multiply_faster_simd() {
   return HWY_TARGET != HWY_AVX3;
@@ -234,7 +270,9 @@ namespace unbraid {
 
 HWY_EXPORT(multiply_floats_simd);
 HWY_EXPORT(multiply_integers_simd);
+HWY_EXPORT(multiply_bytes_simd);
 HWY_EXPORT(integers_multiply_faster_simd);
+HWY_EXPORT(bytes_multiply_faster_simd);
 
 void multiply_floats(ConstMatrixView left, const FloatPanels& right, MatrixView out, Store store) {
   assert(left.rows == out.rows && out.columns % kPanel == 0);
@@ -244,6 +282,15 @@ void multiply_floats(ConstMatrixView left, const FloatPanels& right, MatrixView 
 void multiply_integers(const IntegerRows& left, const IntegerPanels& right, MatrixView out, Store store) {
   assert(left.values.rows == out.rows && out.columns % kPanel == 0);
   HWY_DYNAMIC_DISPATCH(multiply_integers_simd)(left, right, out, store);
+}
+
+void multiply_bytes(const ByteRows& left, const BytePanels& right, MatrixView out, Store store) {
+  assert(left.values.rows == out.rows && out.columns % kPanel == 0 && left.values.columns <= kMostByteDepth);
+  HWY_DYNAMIC_DISPATCH(multiply_bytes_simd)(left, right, out, store);
+}
+
+bool bytes_multiply_faster() {
+  return HWY_DYNAMIC_DISPATCH(bytes_multiply_faster_simd)();
 }
 
 bool integers_multiply_faster() {

@@ -59,4 +59,37 @@ void multiply_integers(const IntegerRows& left, const IntegerPanels& right, Matr
 /// False where an integer multiply-add takes as long as a float one, so that integers save only memory.
 bool integers_multiply_faster();
 
+/// Rounds each row to 8 bits: even steps from its lowest value to its highest, one of which is zero. This
+/// form keeps them in 16, for a processor that multiplies bytes no faster.
+void quantise_coarsely(ConstMatrixView in, const IntegerRows& out);
+
+/// Rows of bytes, in fours. Row `r` stands for `(values[r] - zeros[r]) * units[r]`. The bytes are signed or
+/// not, as the processor's dot product wants them.
+struct ByteRows {
+  BasicMatrixView<std::uint8_t> values;
+  float* units;
+  std::int32_t* zeros;
+};
+
+/// A right-hand matrix of bytes: [panel, depth / 4, kPanel, 4].
+struct BytePanels {
+  const std::int8_t* data;
+  const float* units;          // for each column
+  const std::int32_t* totals;  // of each column's bytes
+  const float* bias;           // for each column, or null
+};
+
+/// The most depth at which no sum of bytes can overflow.
+constexpr Index kMostByteDepth = 1 << 16;
+
+/// The same steps as quantise_coarsely(). `out` has whole fours of columns, and the spare ones mean nothing.
+void quantise_bytes(ConstMatrixView in, const ByteRows& out);
+
+/// Stores left * right + bias: bit for bit what multiply_integers() gives for the same steps.
+void multiply_bytes(const ByteRows& left, const BytePanels& right, MatrixView out,
+                    Store store = Store::replace);
+
+/// True with VNNI or ARM's dot products. Without them multiply_bytes() is a plain loop, and slow.
+bool bytes_multiply_faster();
+
 }  // namespace unbraid

@@ -20,6 +20,18 @@ using Floats = hn::CappedTag<float, 16>;
 using Integers = hn::RebindToSigned<Floats>;
 constexpr Index kLanes = hn::MaxLanes(Floats());
 
+/// Whether one instruction multiplies and sums fours of bytes, and the bytes that it takes on its left.
+#if HWY_TARGET == HWY_AVX3_DL
+constexpr bool kByteDots = true;
+using LeftByte = std::uint8_t;
+#elif HWY_TARGET == HWY_NEON && defined(__ARM_FEATURE_DOTPROD)
+constexpr bool kByteDots = true;
+using LeftByte = std::int8_t;
+#else
+constexpr bool kByteDots = false;
+using LeftByte = std::uint8_t;
+#endif
+
 /// 1.5 * 2^23. Adding it to a small float leaves the nearest integer in the low bits.
 constexpr float kRoundingBias = 12582912.0F;
 

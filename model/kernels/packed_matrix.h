@@ -35,6 +35,7 @@ class PackedMatrix {
     ConstMatrixView floats_;
     Tensor storage_;
     IntegerRows integers_{};
+    ByteRows bytes_{};
   };
 
  private:
@@ -44,11 +45,19 @@ class PackedMatrix {
     Value values[64 / sizeof(Value)];
   };
 
+  void pack_floats(ConstMatrixView weights);
+  void pack_integers(ConstMatrixView weights);
+  void pack_bytes(ConstMatrixView weights);
+
   Index depth_;
+  bool is_coarse_;  // 8 bits, which are held in 16 where bytes multiply no faster
   std::vector<float> bias_;
-  std::vector<Line<float>> floats_;           // if exact
-  std::vector<Line<std::int16_t>> integers_;  // if fast
-  std::vector<float> units_;                  // if fast
+  // It has just one of these three.
+  std::vector<Line<float>> floats_;
+  std::vector<Line<std::int16_t>> integers_;
+  std::vector<Line<std::int8_t>> bytes_;
+  std::vector<float> units_;          // unless it has floats
+  std::vector<std::int32_t> totals_;  // with bytes
 };
 
 }  // namespace unbraid

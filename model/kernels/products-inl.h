@@ -14,11 +14,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace unbraid::HWY_NAMESPACE {
 
-// The two kinds of arithmetic, in the one form that gemm.cpp's tiles use.
+// The three kinds of arithmetic, in the one form that gemm.cpp's tiles use.
 
 using FloatVector = hn::Vec<Floats>;
 using IntegerVector = hn::Vec<Integers>;
 constexpr bool kAvx512 = kLanes == 16;
+constexpr bool kHas32Registers = kAvx512 || (HWY_ARCH_ARM_A64 && HWY_TARGET == HWY_NEON);
 
 /// Has the compiler finish `sum` here. g++ would otherwise make all of a tile's products before it adds any,
 /// and run out of registers.
@@ -36,7 +37,7 @@ struct FloatProduct {
   using Sum = FloatVector;
 
   /// Six rows of this many vectors, with their weights and one input, fill 32 registers or 16.
-  static constexpr int kVectors = kAvx512 ? 4 : 2;
+  static constexpr int kVectors = kHas32Registers ? 4 : 2;
   static constexpr bool kPacked = kIsPacked;
 
   ConstMatrixView left;
@@ -121,6 +122,55 @@ struct IntegerProduct {
     const auto total = hn::ConvertTo(Floats(), hn::RearrangeToOddPlusEven(sum.first, sum.second));
     const auto unit = hn::Mul(hn::Set(Floats(), left_units[row]), hn::LoadU(Floats(), right.units + index));
     return hn::MulAdd(total, unit, bias);
+  }
+};
+
+/// The product of bytes. A step covers four of depth.
+struct ByteProduct {
+  using Weights = IntegerVector;  // four bytes in each lane
+  using Sum = IntegerVector;
+
+  static constexpr int kVectors = 4;
+  static constexpr bool kPacked = true;
+
+  BasicMatrixView<const std::uint8_t> left;
+  const float* left_units;
+  const std::int32_t* left_zeros;
+  BytePanels right;
+
+  Index steps() const { return left.columns / 4; }
+  static Index step_stride() { return 4 * kPanel; }
+  Index panel_stride() const { return kPanel * left.columns; }
+  const std::int8_t* column(Index index) const {
+    return right.data + index / kPanel * panel_stride() + index % kPanel * 4;
+  }
+
+  static HWY_INLINE Sum zero() { return hn::Zero(Integers()); }
+  static HWY_INLINE Weights load(const std::int8_t* weights) {
+    return hn::LoadU(Integers(), reinterpret_cast<const std::int32_t*>(weights));
+  }
+  static HWY_INLINE Weights broadcast(const std::uint8_t* row, Index step) {
+    std::int32_t four = 0;
+    std::memcpy(&four, row + 4 * step, sizeof four);
+    return hn::Set(Integers(), four);
+  }
+
+#if HWY_TARGET == HWY_AVX3_DL
+  static HWY_INLINE void accumulate(Weights input, Weights weights, Sum& sum) {
+    asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(input.raw), "v"(weights.raw));
+    settle(sum);
+  }
+#elif HWY_TARGET == HWY_NEON && defined(__ARM_FEATURE_DOTPROD)
+  static HWY_INLINE void accumulate(Weights input, Weights weights, Sum& sum) {
+    asm("sdot %0.4s, %1.16b, %2.16b" : "+w"(sum.raw) : "w"(input.raw), "w"(weights.raw));
+  }
+#endif
+
+  HWY_INLINE FloatVector finish(Sum sum, Index row, Index index, FloatVector bias) const {
+    const auto totals = hn::LoadU(Integers(), right.totals + index);
+    const auto of_zeros = hn::Mul(hn::Set(Integers(), left_zeros[row]), totals);
+    const auto unit = hn::Mul(hn::Set(Floats(), left_units[row]), hn::LoadU(Floats(), right.units + index));
+    return hn::MulAdd(hn::ConvertTo(Floats(), hn::Sub(sum, of_zeros)), unit, bias);
   }
 };
 

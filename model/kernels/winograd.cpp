@@ -14,16 +14,29 @@ constexpr Index kPoints = 6;
 /// Inputs times outputs, from which batches were measured to be quicker. The weights then take 5 MB.
 constexpr Index kLargeWeights = 192 * 192;
 
-/// The filter's polynomial at the points 0, 1, -1, 2, -2 and infinity, with the scale that each needs.
-constexpr std::array<std::array<double, 3>, kPoints> kFilterTransform{{{1.0 / 4, 0, 0},
-                                                                       {-1.0 / 6, -1.0 / 6, -1.0 / 6},
-                                                                       {-1.0 / 6, 1.0 / 6, -1.0 / 6},
-                                                                       {1.0 / 24, 1.0 / 12, 1.0 / 6},
-                                                                       {1.0 / 24, -1.0 / 12, 1.0 / 6},
-                                                                       {0, 0, 1}}};
+/// The filter's polynomial at a point, over the product of that point's distances from the other finite ones.
+constexpr std::array<double, 3> taps_at(double point, double other) {
+  const double distances = 2 * point * point * (point * point - other * other);
+  return {1 / distances, point / distances, point * point / distances};
+}
+
+constexpr double kNear = kNearPoint;
+constexpr double kFar = kFarPoint;
+constexpr std::array<std::array<double, 3>, kPoints> kFilterTransform{
+    {{1 / (kNear * kNear * kFar * kFar), 0, 0},
+     taps_at(kNear, kFar),
+     taps_at(-kNear, kFar),
+     taps_at(kFar, kNear),
+     taps_at(-kFar, kNear),
+     {0, 0, 1}}};
+
+/// What the points hold when every output of a tile is 1. They carry the bias in these shares.
+constexpr std::array<double, kPoints> kPointsOfOne{
+    1 - 1 / (kFar * kFar), 0, 0, (1 / kFar + 1) / (2 * kFar), (1 / kFar - 1) / (2 * kFar), 1 - kFar* kFar};
 
 /// `weights` is room for [outputs, inputs].
-PackedMatrix filter_at(const Filter& filter, Index point_y, Index point_x, std::vector<float>& weights) {
+PackedMatrix filter_at(const Filter& filter, Index point_y, Index point_x, Precision precision,
+                       std::vector<float>& weights) {
   std::vector<double> sums(filter.inputs);
   for (Index output = 0; output < filter.outputs; ++output) {
     std::ranges::fill(sums, 0.0);
@@ -35,9 +48,9 @@ PackedMatrix filter_at(const Filter& filter, Index point_y, Index point_x, std::
     }
     std::ranges::copy(sums, &weights[output * filter.inputs]);
   }
-  // The point (1, 1) reaches every output of a tile with a weight of 1, so it carries the bias.
-  const auto bias = point_y == 1 && point_x == 1 ? std::span(filter.bias) : std::span<const float>();
-  return {{weights.data(), filter.outputs, filter.inputs, filter.inputs}, bias, Precision::exact};
+  std::vector<float> bias = filter.bias;
+  for (float& value : bias) value *= static_cast<float>(kPointsOfOne[point_y] * kPointsOfOne[point_x]);
+  return {{weights.data(), filter.outputs, filter.inputs, filter.inputs}, bias, precision};
 }
 
 /// [positions, tiles, channels]: for each position in a tile, that pixel of every tile in `row`.
@@ -104,11 +117,13 @@ struct WinogradConvolution::Job {
   }
 };
 
-WinogradConvolution::WinogradConvolution(const Filter& filter) : outputs_(filter.outputs) {
+WinogradConvolution::WinogradConvolution(const Filter& filter, Precision precision)
+    : outputs_(filter.outputs) {
   assert(filter.size.y == 3 && filter.size.x == 3);
   std::vector<float> weights(filter.outputs * filter.inputs);
+  if (precision == Precision::int8) precision = Precision::int16;
   for (Index point = 0; point < kPoints * kPoints; ++point)
-    points_.push_back(filter_at(filter, point / kPoints, point % kPoints, weights));
+    points_.push_back(filter_at(filter, point / kPoints, point % kPoints, precision, weights));
 }
 
 Tensor WinogradConvolution::sum_tiles(ConstTensorView in, Extent corner, Index tiles,

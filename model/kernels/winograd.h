@@ -6,11 +6,10 @@ namespace unbraid {
 
 /// A 3x3 convolution with a stride and a padding of 1, by Winograd's F(4x4, 3x3) (Lavin and Gray, 2015): a
 /// tile of 16 outputs takes 36 products instead of 144. That pays from about 32 channels.
-///
-/// It is float at any precision, since its transforms magnify rounding errors tenfold.
 class WinogradConvolution {
  public:
-  explicit WinogradConvolution(const Filter& filter);
+  /// Its transforms magnify rounding errors fivefold, so it takes `int8` to mean `int16`.
+  explicit WinogradConvolution(const Filter& filter, Precision precision = Precision::exact);
 
   /// Before any GLU.
   Index outputs() const { return outputs_; }

@@ -6,6 +6,11 @@
 
 namespace unbraid {
 
+/// The points are 0, these two with either sign, and infinity. They magnify rounding errors by 14 dB over a
+/// tile, where the usual 1 and 2 do so by 21.
+constexpr float kNearPoint = 0.625F;
+constexpr float kFarPoint = 1.5F;
+
 /// 6 rows of input to 6 points.
 void winograd_spread(ConstTensorView in, TensorView out);
 

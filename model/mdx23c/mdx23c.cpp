@@ -8,6 +8,9 @@
 namespace unbraid::mdx23c {
 namespace {
 
+/// The finest scales of the way up, which are the last layers. Only they follow the precision.
+constexpr Index kRoundedScales = 2;
+
 Linear pointwise(const Weights& weights, Index outputs, Index inputs) {
   return linear_of(weights, weights.filter({outputs, inputs, 1, 1}, false));
 }
@@ -51,19 +54,21 @@ Mdx23c::Scale::Scale(const Weights& down, const Weights& up, const Config& confi
       decoder(up / "tfc_tdf", config, level, 2 * config.channels_at(level)) {}
 
 Mdx23c::Mdx23c(const Config& config, const NamedTensors& tensors, const NetworkOptions& options)
-    : Mdx23c(config, Weights(tensors, Precision::exact), options) {}
+    : Mdx23c(config, Weights(tensors, options.precision), options) {}
 
 Mdx23c::Mdx23c(const Config& config, const Weights& weights, const NetworkOptions& options)
     : config_(config),
       info_(describe(config)),
       stft_(hann_window(config.fft_size), config.hop, config.fft_size / 2),
-      first_(pointwise(weights / "first_conv", config.channels, config.planes())),
-      bottleneck_(weights / "bottleneck_block", config, config.scales, config.channels_at(config.scales)),
+      first_(pointwise(weights.in_float() / "first_conv", config.channels, config.planes())),
+      bottleneck_(weights.in_float() / "bottleneck_block", config, config.scales,
+                  config.channels_at(config.scales)),
       merge_(pointwise(weights / "final_conv.0", config.channels, config.planes() + config.channels)),
-      last_(last_layer(weights / "final_conv.2", config, keep_wanted_stems(info_, options))) {
+      last_(last_layer(weights.in_float() / "final_conv.2", config, keep_wanted_stems(info_, options))) {
   for (Index level = 0; level < config.scales; ++level) {
-    scales_.emplace_back(weights / "encoder_blocks" / level,
-                         weights / "decoder_blocks" / (config.scales - 1 - level), config, level);
+    const Weights up = level < kRoundedScales ? weights : weights.in_float();
+    scales_.emplace_back(weights.in_float() / "encoder_blocks" / level,
+                         up / "decoder_blocks" / (config.scales - 1 - level), config, level);
   }
   weights.check_all_used();
 }

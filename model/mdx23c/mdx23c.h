@@ -12,8 +12,8 @@ NetworkInfo describe(const Config& config);
 /// TFC-TDF-UNet v3 (Kim et al., 2023): a U-Net over the complex spectrum, which gives the stems' spectra
 /// themselves. A chunk is filled out with zeros until every scale can shorten it.
 ///
-/// It is float at any precision. Its long chain of norms magnifies rounding errors: at full size, 16-bit
-/// products left it only 38 dB from float, and most of its work is Winograd's, which they would not speed up.
+/// Its long chain of norms magnifies an early rounding error a hundredfold, so all but its last layers are
+/// float at any precision.
 class Mdx23c final : public Network {
  public:
   /// Checks every tensor against the config.

@@ -41,7 +41,7 @@ Block::Square Block::square_for(const Weights& weights, const Config& config, In
   const Filter filter = weights.filter({channels, inputs, 3, 3}, false);
   const Index columns = config.columns_for(config.chunk_frames) / config.pixel_at(level)[0];
   if (channels <= 512 && columns * config.frequencies_at(level) >= 2 * channels)
-    return WinogradConvolution(filter);
+    return weights.winograd(filter);
   return weights.convolution(filter);
 }
 

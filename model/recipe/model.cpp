@@ -159,8 +159,10 @@ const LoadedNetwork* Model::only_network() const {
 std::string Model::stage_key(int stage, const SeparationSettings& settings) const {
   return describe_stage(plan, stage, [&](int index) {
     const LoadedNetwork& loaded = networks.at(index);
-    return concat(loaded.back_end, loaded.back_end.empty() ? "" : " ", loaded.hash, ' ',
-                  name_of(loaded.precision), ' ', settings.for_network(loaded.network->info()).cache_key());
+    // Stems that were cached when `fast` had only 16 bits keep their keys.
+    const Precision arithmetic = loaded.arithmetic == Precision::int16 ? Precision::fast : loaded.arithmetic;
+    return concat(loaded.back_end, loaded.back_end.empty() ? "" : " ", loaded.hash, ' ', name_of(arithmetic),
+                  ' ', settings.for_network(loaded.network->info()).cache_key());
   });
 }
 
@@ -173,9 +175,14 @@ std::string Model::cache_key(const SeparationSettings& settings) const {
 }
 
 std::string Model::job_key(const SeparationSettings& settings) const {
-  Model on_processor = *this;
-  for (LoadedNetwork& network : on_processor.networks) network.back_end.clear();
-  return on_processor.cache_key(settings);
+  Model as_asked = *this;
+  std::string pins;
+  for (LoadedNetwork& network : as_asked.networks) {
+    network.back_end.clear();
+    network.arithmetic = network.precision;
+    if (network.precision == Precision::int16) pins += " int16";
+  }
+  return as_asked.cache_key(settings) + pins;
 }
 
 std::unique_ptr<AudioSource> Model::open(AudioSource& song, const Profile& profile,

@@ -39,7 +39,8 @@ struct Model {
   std::string stage_key(int stage, const SeparationSettings& settings) const;
   /// The same for the whole model.
   std::string cache_key(const SeparationSettings& settings) const;
-  /// The same whatever the back end, so that a batch may go on with another device.
+  /// Likewise, but the same on any device and whichever arithmetic `fast` has chosen, so that a job that one
+  /// machine or release has completed is complete for all.
   std::string job_key(const SeparationSettings& settings) const;
 
   /// The leaves of a mono or stereo song, computed as they are read. Any range gives the same samples as a

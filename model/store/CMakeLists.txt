@@ -1,5 +1,6 @@
 unbraid_library(store
   SOURCES
+    arithmetic_trial.cpp
     catalogue.cpp
     check_result.cpp
     families.cpp

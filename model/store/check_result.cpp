@@ -21,10 +21,19 @@ CheckResult parse_check_result(const nlohmann::json& json) {
         {.stem = score.at("stem"), .separated = score.at("separated"), .untouched = score.at("untouched")});
   }
   if (json.contains("fast_agreement")) result.fast_agreement = json.at("fast_agreement").get<double>();
+  if (json.contains("arithmetic"))
+    result.arithmetic = precision_named(json.at("arithmetic").get<std::string>());
   return result;
 }
 
 }  // namespace
+
+bool CheckResult::needs_exact() const {
+  // A result keeps the bound that it was judged by, so that the jobs that were done under it stay complete.
+  constexpr double kFormerLeastAgreement = 50;
+  return arithmetic ? arithmetic == Precision::exact
+                    : fast_agreement && *fast_agreement < kFormerLeastAgreement;
+}
 
 std::string_view name_of(Verdict verdict) {
   if (verdict == Verdict::unscored) return "unscored";
@@ -64,6 +73,7 @@ void write_check_result(const CheckResult& result, const std::filesystem::path& 
         {{"stem", score.stem}, {"separated", score.separated}, {"untouched", score.untouched}});
   }
   if (result.fast_agreement) json["fast_agreement"] = *result.fast_agreement;
+  if (result.arithmetic) json["arithmetic"] = name_of(*result.arithmetic);
   write_file_atomically(path, json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
 }
 

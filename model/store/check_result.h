@@ -6,12 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "model/kernels/precision.h"
+
 namespace unbraid {
 
 constexpr int kCheckFormatVersion = 1;
-
-/// In dB. A network whose `fast` stems are further than this from its `exact` ones runs in `exact`.
-constexpr double kLeastFastAgreement = 50;
 
 enum class Verdict {
   passed,
@@ -39,11 +38,12 @@ struct CheckResult {
   std::vector<CheckScore> scores;
   std::vector<std::string> unscored;     // stems
   std::optional<double> fast_agreement;  // with `exact`, in dB; a network has one
+  std::optional<Precision> arithmetic;   // that `fast` stood for; an older result has none
   /// What a network took for each second of a chunk, in the unit of CatalogueEntry::work; 0 if it is not
   /// known.
   double work = 0;
 
-  bool needs_exact() const { return fast_agreement && *fast_agreement < kLeastFastAgreement; }
+  bool needs_exact() const;
 };
 
 /// One line, which starts with the model's name.

@@ -209,12 +209,14 @@ void ModelStore::keep_safe(std::string_view name) const {
   fs::create_hard_link(path, own_ / path.filename(), ignored);
 }
 
-LoadedNetwork ModelStore::load_network(const PlannedNetwork& network, Precision precision) const {
+LoadedNetwork ModelStore::load_network(const PlannedNetwork& network, Precision precision,
+                                       const ArithmeticChooser& choose) const {
   const std::string& name = network.name;
   if (has_file(name)) keep_safe(name);
   const std::optional<std::string> version = revision(name);
   if (!version) throw not_installed(name);
-  if (check_of(name).value_or(CheckResult()).needs_exact()) precision = Precision::exact;
+  if (precision == Precision::fast && check_of(name).value_or(CheckResult()).needs_exact())
+    precision = Precision::exact;
   NetworkOptions options{.precision = precision};
   if (network.stems != network.info.stems) options.stems = network.stems;
   const std::string key = concat(name, '/', *version, '/', name_of(precision), '/', join(options.stems, "/"));
@@ -222,15 +224,16 @@ LoadedNetwork ModelStore::load_network(const PlannedNetwork& network, Precision 
     if (name == kBuiltinModel) return load_builtin_model(precision);
     const fs::path path = path_of(name);
     const ModelFile file = open_model_file(path);
-    return naming_file(path, [&] { return build_model(name, file, options); });
+    return naming_file(path, [&] { return build_model(name, file, options, choose); });
   });
 }
 
-Model ModelStore::load(std::string_view name, Precision precision) const {
+Model ModelStore::load(std::string_view name, Precision precision, const ArithmeticChooser& choose) const {
   RecipePlan planned = plan(name);
   std::vector<LoadedNetwork> networks;
   networks.reserve(planned.networks.size());
-  for (const PlannedNetwork& network : planned.networks) networks.push_back(load_network(network, precision));
+  for (const PlannedNetwork& network : planned.networks)
+    networks.push_back(load_network(network, precision, choose));
   return {std::string(name), std::move(planned), std::move(networks)};
 }
 

@@ -73,8 +73,11 @@ class ModelStore {
 
   /// Loads `builtin` or an installed model. It opens no socket. A network that the process already holds is
   /// shared, unless its file has changed. One for which `fast` fell short in its check runs in `exact`.
-  Model load(std::string_view name, Precision precision = kDefaultPrecision) const;
-  LoadedNetwork load_network(const PlannedNetwork& network, Precision precision) const;
+  /// `builtin` is not put to the chooser: for it, `fast` is known to be `int16`.
+  Model load(std::string_view name, Precision precision = kDefaultPrecision,
+             const ArithmeticChooser& choose = kept_arithmetic) const;
+  LoadedNetwork load_network(const PlannedNetwork& network, Precision precision,
+                             const ArithmeticChooser& choose = kept_arithmetic) const;
 
   /// Replaces any model of that name.
   void install(std::string_view name, const ModelFile& file, Provenance provenance = Provenance::added) const;

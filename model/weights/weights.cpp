@@ -29,6 +29,12 @@ Weights Weights::operator/(Index number) const {
   return *this / concat(number);
 }
 
+Weights Weights::in_float() const {
+  Weights same = *this;
+  same.precision_ = Precision::exact;
+  return same;
+}
+
 bool Weights::has(std::string_view name) const {
   return tensors_->contains(concat(prefix_, name));
 }
@@ -136,6 +142,10 @@ Precision Weights::precision_for(Index depth, Index outputs) const {
 
 Convolution Weights::convolution(const Filter& filter, const ConvolutionShape& shape) const {
   return Convolution(filter, shape, precision_for(filter.depth(), filter.outputs / shape.groups));
+}
+
+WinogradConvolution Weights::winograd(const Filter& filter) const {
+  return WinogradConvolution(filter, precision_for(filter.inputs, filter.outputs));
 }
 
 TransposedConvolution Weights::transposed_convolution(const Filter& filter, Extent stride) const {

@@ -7,6 +7,7 @@
 #include "model/kernels/lstm.h"
 #include "model/kernels/norm.h"
 #include "model/kernels/transposed_convolution.h"
+#include "model/kernels/winograd.h"
 #include "model/weights/named_tensors.h"
 
 namespace unbraid {
@@ -47,11 +48,14 @@ class Weights {
   Lstm lstm(Index inputs, Index units, bool reverse = false) const;
 
   Precision precision() const { return precision_; }
+  /// The same module, for layers that need more precision than the rest of the model.
+  Weights in_float() const;
   /// The model's precision if a product of this size is large enough to gain by it, and otherwise `exact`.
   Precision precision_for(Index depth, Index outputs) const;
 
   /// These choose by precision_for().
   Convolution convolution(const Filter& filter, const ConvolutionShape& shape = {}) const;
+  WinogradConvolution winograd(const Filter& filter) const;
   TransposedConvolution transposed_convolution(const Filter& filter, Extent stride) const;
 
   /// Throws if the model has a tensor that no layer took, which means that its config is another model's.

@@ -156,7 +156,7 @@ void Documents::start(Request request) {
         Model model;
         QString model_failure;
         try {
-          model = services_.model(request.project.model);
+          model = services_.model(request.project.model, stop);
         } catch (const Error& error) {
           model_failure = services_.store.has_file(request.project.model) ||
                                   services_.store.is_installed(request.project.model)
@@ -247,8 +247,8 @@ void Documents::use_model(const std::string& name) {
   if (!session_.song()) return;
   loading_model_ = tasks_.start(
       [this, name, song = session_.song(),
-       cache = services_.cache()](const std::stop_token& /*stop*/) -> Tasks::Sequel {
-        return [this, song, track = make_track(*song, services_.model(name), cache)] {
+       cache = services_.cache()](const std::stop_token& stop) -> Tasks::Sequel {
+        return [this, song, track = make_track(*song, services_.model(name, stop), cache)] {
           notices_.withdraw("model");
           if (session_.song() == song) session_.set_track(track);
         };

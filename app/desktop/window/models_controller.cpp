@@ -248,7 +248,7 @@ void ModelsController::measure(const QString& name) {
       [this, name](const std::stop_token& stop) -> Tasks::Sequel {
         // Ahead of all other work, which would otherwise count in its time.
         double seconds = 0;
-        for (const LoadedNetwork& network : services_.model(name.toStdString()).networks)
+        for (const LoadedNetwork& network : services_.model(name.toStdString(), stop).networks)
           seconds += seconds_for_a_song(network, {&services_.pool, Priority::playhead, stop});
         return [this, name, seconds] {
           measuring_.remove(name);

@@ -2,6 +2,7 @@
 
 #include "dsp/base/error.h"
 #include "dsp/os/cpu.h"
+#include "model/import/obtain.h"
 #include "model/store/model_summary.h"
 #include "ui/text_format.h"
 
@@ -32,8 +33,8 @@ QStringList Services::installed_models() const {
   return names;
 }
 
-Model Services::model(const std::string& name) {
-  Model found = store.load(name);
+Model Services::model(const std::string& name, const std::stop_token& stop) {
+  Model found = store.load(name, kDefaultPrecision, arithmetic_by_trial({.stop = stop}));
   const std::lock_guard lock(mutex_);
   latest_ = found;
   return found;

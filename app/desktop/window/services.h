@@ -26,7 +26,7 @@ class Services {
 
   /// Any thread. Its weights stay loaded until another is asked for, so a batch does not load them for each
   /// file.
-  Model model(const std::string& name);
+  Model model(const std::string& name, const std::stop_token& stop = {});
 
  private:
   std::mutex mutex_;

@@ -85,7 +85,10 @@ TEST(WinogradConvolution, AgreesWithItsTwinForAnySize) {
     for_each_simd_target([&](const std::string& target) {
       Workspace workspace;
       const Tensor actual = WinogradConvolution(c.filter).same(c.in, {}, workspace);
-      EXPECT_GT(test::agreement_db(expected, {actual.data, expected.size()}), 110)
+      EXPECT_GT(test::agreement_db(expected, {actual.data, expected.size()}), 120)
+          << "seed " << seed << " on " << target;
+      const Tensor rounded = WinogradConvolution(c.filter, Precision::int8).same(c.in, {}, workspace);
+      EXPECT_GT(test::agreement_db(expected, {rounded.data, expected.size()}), 60)
           << "seed " << seed << " on " << target;
     });
   }

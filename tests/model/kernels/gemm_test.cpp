@@ -35,6 +35,55 @@ struct Product {
   }
 };
 
+/// The same 8-bit steps, laid out by hand both as bytes and as 16-bit integers.
+struct StepProduct : Product {
+  StepProduct(Index row_count, Index inputs, Index columns) : Product{row_count, inputs, columns} {
+    for (Index column = 0; column < outputs; ++column) {
+      const auto place = [&](Index input, Index each) {
+        return column / kPanel * kPanel * round_up(depth, each) +
+               (input / each * kPanel + column % kPanel) * each + input % each;
+      };
+      for (Index input = 0; input < depth; ++input) {
+        const auto step = std::clamp(static_cast<int>(60 * weights[column * depth + input]), -127, 127);
+        bytes[place(input, 4)] = static_cast<std::int8_t>(step);
+        shorts[place(input, 2)] = static_cast<std::int16_t>(step);
+        totals[column] += step;
+      }
+    }
+  }
+
+  std::vector<float> in_bytes(Store store) const {
+    const Index padded = round_up(depth, 4);
+    std::vector<std::uint8_t> values(rows * padded);
+    std::vector<float> row_units(rows);
+    std::vector<std::int32_t> zeros(rows);
+    const ByteRows rounded{{values.data(), rows, padded, padded}, row_units.data(), zeros.data()};
+    quantise_bytes(left_view(), rounded);
+    std::vector<float> out = residual;
+    multiply_bytes(rounded, {bytes.data(), units.data(), totals.data(), bias.data()},
+                   {out.data(), rows, outputs, outputs}, store);
+    return out;
+  }
+
+  std::vector<float> in_shorts(Store store) const {
+    const Index padded = round_up(depth, 2);
+    std::vector<std::int16_t> values(rows * padded);
+    std::vector<float> row_units(rows);
+    const IntegerRows rounded{{values.data(), rows, padded, padded}, row_units.data()};
+    quantise_coarsely(left_view(), rounded);
+    std::vector<float> out = residual;
+    multiply_integers(rounded, {shorts.data(), units.data(), bias.data()},
+                      {out.data(), rows, outputs, outputs}, store);
+    return out;
+  }
+
+  std::vector<std::int8_t> bytes = std::vector<std::int8_t>(outputs * round_up(depth, 4));
+  std::vector<std::int16_t> shorts = std::vector<std::int16_t>(outputs * round_up(depth, 2));
+  std::vector<std::int32_t> totals = std::vector<std::int32_t>(outputs);
+  std::vector<float> units = test::random_values(outputs, 4);
+  std::vector<float> residual = test::random_values(rows * outputs, 5);
+};
+
 }  // namespace
 
 TEST(Gemm, AgreesWithItsTwinForEveryRemainder) {
@@ -45,9 +94,36 @@ TEST(Gemm, AgreesWithItsTwinForEveryRemainder) {
         SCOPED_TRACE(testing::Message() << target << ": " << rows << " x " << depth << " x " << outputs);
         EXPECT_GT(test::agreement_db(product.expected(), product.actual(Precision::exact)), 115);
         EXPECT_GT(test::agreement_db(product.expected(), product.actual(Precision::fast)), 60);
+        // Six deviations in 255 steps leave each side 43 dB, and so their product 40, give or take chance.
+        EXPECT_GT(test::agreement_db(product.expected(), product.actual(Precision::int8)), 37);
       }
     }
   });
+}
+
+TEST(Gemm, BytesGiveTheVeryBitsOfTheirSixteenBitTwins) {
+  for_each_simd_target([](const std::string& target) {
+    for (Index rows = 1; rows <= 13; ++rows) {
+      for (const auto& [depth, outputs] : {std::pair{1, 16}, {7, 48}, {33, 80}, {130, 144}}) {
+        const StepProduct product(rows, depth, outputs);
+        for (const Store store : {Store::replace, Store::add})
+          ASSERT_EQ(product.in_bytes(store), product.in_shorts(store))
+              << target << ": " << rows << " x " << depth;
+      }
+    }
+  });
+}
+
+TEST(Gemm, BytesSpendAllOfTheirStepsOnARowOfOneSign) {
+  for (const float sign : {1.0F, -1.0F}) {
+    Product product{6, 256, 16};
+    for (float& value : product.left) value = sign * std::abs(value);
+    for (float& weight : product.weights) weight = std::copysign(1.0F, weight);  // which bytes hold exactly
+    // Three deviations in 255 steps give 49 dB. Steps on both sides of zero would give 43.
+    for_each_simd_target([&](const std::string& target) {
+      EXPECT_GT(test::agreement_db(product.expected(), product.actual(Precision::int8)), 47) << target;
+    });
+  }
 }
 
 TEST(Linear, ActivatesOrAddsWhetherOrNotItsOutputsFillPanels) {
@@ -114,6 +190,8 @@ TEST(Gemm, TheLargestPossibleSumsDoNotOverflow) {
         std::ranges::fill(product.left, value);
         std::ranges::fill(product.weights, value);
         EXPECT_GT(test::agreement_db(product.expected(), product.actual(Precision::fast)), 45)
+            << target << ": " << depth << " of " << value;
+        EXPECT_GT(test::agreement_db(product.expected(), product.actual(Precision::int8)), 45)
             << target << ": " << depth << " of " << value;
       }
     }
