@@ -1,4 +1,4 @@
 unbraid_library(music
-  SOURCES analysis.cpp beat_grid.cpp chord.cpp key.cpp
+  SOURCES analysis.cpp bars.cpp beat_grid.cpp chord.cpp corrections.cpp key.cpp
   PUBLIC unbraid::base
   PRIVATE nlohmann_json::nlohmann_json)

@@ -1,4 +1,4 @@
 unbraid_library(render
-  SOURCES render_stream.cpp renderer.cpp stretcher.cpp
+  SOURCES course.cpp limiter.cpp metronome.cpp render_stream.cpp renderer.cpp stretcher.cpp
   PUBLIC unbraid::mix
   PRIVATE PkgConfig::rubberband)

@@ -50,10 +50,10 @@ Arrangement validated(Arrangement arrangement) {
   return arrangement;
 }
 
-std::vector<Leaves> outputs_for(RenderOutput output, const StemLayout& layout) {
-  if (output == RenderOutput::mix) return {layout.all_leaves()};
-  std::vector<Leaves> each;
-  for (const int leaf : layout.all_leaves()) each.push_back({leaf});
+Routing routing_for(RenderOutput output, const StemLayout& layout) {
+  if (output == RenderOutput::mix) return {.outputs = {layout.all_leaves()}, .mix = 0};
+  Routing each;
+  for (const int leaf : layout.all_leaves()) each.outputs.push_back({leaf});
   return each;
 }
 
@@ -61,13 +61,19 @@ std::vector<Leaves> outputs_for(RenderOutput output, const StemLayout& layout) {
 
 Renderer::Renderer(AudioSource& stems, const StemLayout& layout, Arrangement arrangement, RenderOutput output,
                    std::optional<FrameRange> range)
-    : Renderer(stems, layout, std::move(arrangement), outputs_for(output, layout), range) {}
+    : Renderer(stems, layout, std::move(arrangement), routing_for(output, layout), range, {}) {}
 
 Renderer::Renderer(AudioSource& stems, StemLayout layout, Arrangement arrangement,
                    std::vector<Leaves> outputs, std::optional<FrameRange> range)
+    : Renderer(stems, std::move(layout), std::move(arrangement), Routing{std::move(outputs)}, range, {}) {}
+
+Renderer::Renderer(AudioSource& stems, StemLayout layout, Arrangement arrangement, Routing routing,
+                   std::optional<FrameRange> range, Workers workers)
     : layout_(std::move(layout)),
       arrangement_(validated(std::move(arrangement))),
       range_(range.value_or(FrameRange{0, stems.shape().frames}).within({0, stems.shape().frames})),
+      routing_(std::move(routing)),
+      workers_(std::move(workers)),
       recent_(arrangement_.edits.empty() ? nullptr : std::make_unique<RecentAudio>(stems)),
       edited_(recent_ ? *recent_ : stems, layout_, arrangement_.edits, arrangement_.singers),
       mixer_(layout_.leaf_count(), stems.shape().rate) {
@@ -77,19 +83,22 @@ Renderer::Renderer(AudioSource& stems, StemLayout layout, Arrangement arrangemen
   mixer_.set(strips);
   mixer_.settle();
 
-  const int channels = stems.shape().channels / count;
+  const int rate = stems.shape().rate;
   const bool panned = std::ranges::any_of(strips, [](const Strip& strip) { return strip.pan != 0; });
-  format_ = {stems.shape().rate, channels, panned ? 2 : channels, std::move(outputs)};
+  channels_ = panned ? 2 : stems.shape().channels / count;
+  if (routing_.has_click()) count_in_frames_ = count_in_for(arrangement_, range_.start, rate).frames;
+  const bool clicks = routing_.click_track || (routing_.mix && arrangement_.click.on) || count_in_frames_ > 0;
+  needs_stream_ = arrangement_.is_stretched() || clicks || arrangement_.master_db != 0;
   const Frame frames = std::llround(static_cast<double>(range_.length()) / arrangement_.speed);
-  shape_ = {format_.rate, format_.out_channels * static_cast<int>(format_.outputs.size()),
-            range_.empty() ? 0 : std::max<Frame>(frames, 1)};
+  shape_ = {rate, channels_ * static_cast<int>(routing_.outputs.size()),
+            range_.empty() ? 0 : count_in_frames_ + std::max<Frame>(frames, 1)};
 }
 
 void Renderer::read_inside(Frame start, AudioView out) {
   for (Frame done = 0; done < out.frames(); done += kPieceFrames) {
     const AudioView piece = out.frame_range(done, std::min(kPieceFrames, out.frames() - done));
-    if (arrangement_.is_stretched()) {
-      read_stretched(start + done, piece);
+    if (needs_stream_) {
+      read_streamed(start + done, piece);
     } else {
       read_mixed(start + done, piece);
     }
@@ -97,29 +106,26 @@ void Renderer::read_inside(Frame start, AudioView out) {
 }
 
 void Renderer::read_mixed(Frame start, AudioView out) {
-  if (strips_are_default_ && is_each_stem(format_.outputs, layout_.leaf_count())) {
+  if (strips_are_default_ && is_each_stem(routing_.outputs, layout_.leaf_count())) {
     edited_.read(range_.start + start, out);
     return;
   }
   const AudioView stems = buffer_.reshape(edited_.shape().channels, out.frames());
   edited_.read(range_.start + start, stems);
-  const AudioView mixed = mixed_.reshape(layout_.leaf_count() * format_.out_channels, out.frames());
+  const AudioView mixed = mixed_.reshape(layout_.leaf_count() * channels_, out.frames());
   mixer_.apply(stems, mixed);
   silence(out);
-  add_groups(mixed, format_.outputs, out);
+  add_groups(mixed, routing_.outputs, out);
 }
 
-void Renderer::read_stretched(Frame start, AudioView out) {
+void Renderer::read_streamed(Frame start, AudioView out) {
   if (!stream_ || start < pulled_) {
-    stream_.emplace(layout_, format_, arrangement_);
-    fed_ = pulled_ = 0;
+    const Course course{.range = range_, .counted_in = routing_.has_click()};
+    stream_.emplace(edited_, layout_, arrangement_, course, routing_, channels_, workers_);
+    pulled_ = 0;
   }
-  SourceRange input(edited_, range_.start, range_.length());
   const auto pull = [&](AudioView audio) {
-    stream_->pull(audio, [&](AudioView block) {
-      input.read(fed_, block);
-      fed_ += block.frames();
-    });
+    stream_->pull(audio);
     pulled_ += audio.frames();
   };
   while (pulled_ < start) pull(buffer_.reshape(shape_.channels, std::min(kPieceFrames, start - pulled_)));

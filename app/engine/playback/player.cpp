@@ -16,6 +16,16 @@ constexpr Frame kLeadMilliseconds = 80;
 constexpr int kMaxLeadSteps = 6;
 constexpr int kFadesPerSecond = 100;
 
+double speed_after(const Programme& programme, int passes) {
+  const double speed = programme.arrangement.speed;
+  return programme.trainer && programme.loop ? programme.trainer->speed_after(speed, passes) : speed;
+}
+
+bool is_same_drill(const Programme& one, const Programme& other) {
+  return one.mix == other.mix && one.trainer == other.trainer && one.loop == other.loop &&
+         one.arrangement.speed == other.arrangement.speed;
+}
+
 }  // namespace
 
 /// The render thread's state: the voice that is playing, and the one that it is fading from.
@@ -27,22 +37,32 @@ class Player::Stage {
 
   void follow(const Request& request) {
     const bool jumped = std::exchange(jump_, request.jump) != request.jump;
-    if (!request.playing || !request.programme.track || request.device_rate == 0) return fade_to(nullptr);
-    if (!jumped && !voice_) return;  // it has played to the end
+    if (!request.playing || !request.programme.mix || request.device_rate == 0) {
+      programme_ = {};  // or a closed song would stay open
+      return fade_to(nullptr);
+    }
+    if (!jumped && !voice_) {  // it has played to the end
+      programme_ = {};
+      return;
+    }
     if (const std::pair rates{request.programme.mix->shape().rate, request.device_rate}; rates != rates_) {
       converter_.emplace(rates.first, rates.second);
       rates_ = rates;
     }
-    if (!jumped && voice_->adopt(request.programme)) return;
+    programme_ = request.programme;
+    if (std::exchange(drill_, request.drill) != request.drill) passes_ = 0;
+    if (!jumped && voice_->adopt(trained())) return;
     const Frame start = jumped ? request.position : voice_->position();
-    // The top of a song needs no fade, and would lose its first transient to one.
-    const bool from_the_top = start == 0 && !voice_;
-    fade_to(std::make_unique<Voice>(request.programme, start));
-    if (from_the_top) faded_ = fade_frames_;
+    const bool counted_in = jumped ? request.counted_in : voice_->counting_in();
+    const bool from_silence = !voice_;
+    fade_to(std::make_unique<Voice>(trained(), start, counted_in));
+    // The top of a song or of a count-in needs no fade, and would lose its first transient to one.
+    if (from_silence && (start == 0 || voice_->counting_in())) faded_ = fade_frames_;
   }
 
   Packet next_packet() {
-    Packet packet{.jump = jump_};
+    train();
+    Packet packet{.jump = jump_, .passes = passes_, .drill = drill_};
     const AudioView audio(packet.samples.data(), 2, kPacketFrames, kPacketFrames);
     converter_->pull(audio, [this](AudioView block) { render(block); });
     packet.levels.master = peak(audio);
@@ -65,6 +85,20 @@ class Player::Stage {
   }
 
  private:
+  Programme trained() const {
+    Programme programme = programme_;
+    programme.arrangement.speed = speed_after(programme_, passes_);
+    return programme;
+  }
+
+  void train() {
+    if (!voice_ || fading() || speed_after(programme_, passes_ + 1) == speed_after(programme_, passes_))
+      return;
+    if (!voice_->has_ended_a_pass()) return;
+    ++passes_;
+    fade_to(std::make_unique<Voice>(trained(), voice_->position()));
+  }
+
   void fade_to(std::shared_ptr<Voice> next) {
     if (!voice_ && !next) return;
     previous_ = std::exchange(voice_, std::move(next));
@@ -85,6 +119,9 @@ class Player::Stage {
     if (!fading()) previous_ = nullptr;
   }
 
+  Programme programme_;  // at the speed from which the trainer starts
+  std::uint64_t drill_ = 0;
+  int passes_ = 0;
   std::shared_ptr<Voice> voice_;
   std::shared_ptr<Voice> previous_;
   Frame fade_frames_ = 0;
@@ -112,24 +149,26 @@ void Player::set_device_rate(int rate) {
 }
 
 void Player::set_programme(Programme programme) {
-  if (!programme.track) pause();
+  if (!programme.mix) pause();
   const std::lock_guard lock(mutex_);
+  if (!is_same_drill(request_.programme, programme)) ++request_.drill;
   std::swap(request_.programme, programme);
   ++request_.edition;
   doorbell_.ring();
 }
 
-void Player::jump(Frame position, bool playing) {
+void Player::jump(Frame position, bool playing, bool counted_in) {
   const std::lock_guard lock(mutex_);
   request_.position = position;
-  request_.playing = playing && request_.programme.track && request_.device_rate > 0;
+  request_.playing = playing && request_.programme.mix && request_.device_rate > 0;
+  request_.counted_in = counted_in;
   ++request_.jump;
   ++request_.edition;
   doorbell_.ring();
 }
 
 void Player::play() {
-  if (!playing()) jump(position(), true);
+  if (!playing()) jump(position(), true, true);
 }
 
 void Player::pause() {
@@ -150,6 +189,10 @@ Frame Player::position() const {
 
 Quality Player::quality() const {
   return playing() && heard_jump_ == request_.jump ? heard_quality_.load() : Quality::missing;
+}
+
+double Player::speed() const {
+  return speed_after(request_.programme, heard_drill_ == request_.drill ? heard_passes_.load() : 0);
 }
 
 Levels Player::take_levels() {
@@ -202,6 +245,8 @@ void Player::publish(const Packet& packet) {
   raise(peaks_.back(), packet.levels.master);
   heard_position_ = packet.position;
   heard_quality_ = packet.quality;
+  heard_passes_ = packet.passes;
+  heard_drill_ = packet.drill;
   heard_jump_ = packet.jump;
   if (packet.last) ended_jump_ = packet.jump;
 }

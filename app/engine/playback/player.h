@@ -28,9 +28,10 @@ class Player {
 
   /// The rate at which `fill` is called.
   void set_device_rate(int rate);
-  /// Heard at once, without a click. A programme with no track stops playback.
+  /// Heard at once, without a click. A programme with no mix stops playback.
   void set_programme(Programme programme);
 
+  /// Starts with the count-in, if the arrangement has one.
   void play();
   void pause();
   void seek(Frame position);
@@ -41,6 +42,8 @@ class Player {
   Frame position() const;
   /// Of the stems that are being heard; `missing` while that is the mix.
   Quality quality() const;
+  /// That which is being heard, or was last: the arrangement's, unless the trainer has raised it.
+  double speed() const;
   Levels take_levels();
   /// How often the device has found the ring empty. Each time, the player renders further ahead.
   int dropouts() const { return dropouts_; }
@@ -57,8 +60,10 @@ class Player {
   struct Packet {
     std::array<float, 2 * kPacketFrames> samples;  // planar
     Levels levels;
-    Frame position;      // at its end
-    std::uint64_t jump;  // the request that it answers
+    Frame position;       // at its end
+    std::uint64_t jump;   // the request that it answers
+    int passes;           // that the trainer has counted
+    std::uint64_t drill;  // to which they belong
     Quality quality;
     bool last;  // nothing follows, and that is no dropout
   };
@@ -67,14 +72,16 @@ class Player {
     Programme programme;
     int device_rate = 0;
     bool playing = false;
+    bool counted_in = false;
     Frame position = 0;
+    std::uint64_t drill = 0;    // rises when the trainer is to start again
     std::uint64_t jump = 0;     // rises with each play, pause and seek
     std::uint64_t edition = 0;  // rises with any change
   };
 
   class Stage;
 
-  void jump(Frame position, bool playing);
+  void jump(Frame position, bool playing, bool counted_in = false);
   void render(const std::stop_token& stop);
   void publish(const Packet& packet);
 
@@ -88,6 +95,8 @@ class Player {
   std::atomic<std::uint64_t> heard_jump_ = 0;
   std::atomic<std::uint64_t> ended_jump_ = 0;
   std::atomic<Frame> heard_position_ = 0;
+  std::atomic<int> heard_passes_ = 0;
+  std::atomic<std::uint64_t> heard_drill_ = 0;
   std::atomic<Frame> device_block_ = 0;
   std::array<std::atomic<float>, kMaxStems + 1> peaks_{};  // the stems, then the master
   std::atomic<int> dropouts_ = 0;

@@ -2,76 +2,84 @@
 
 #include <cmath>
 
-#include "dsp/mix/crossfade.h"
-
 namespace unbraid {
 namespace {
 
-constexpr Frame kSeamFrames = 512;
 constexpr int kRunUpsPerSecond = 10;
+constexpr int kLastMomentsPerSecond = 20;
+
+std::unique_ptr<ReadyStems> stems_to_hear(const Programme& programme) {
+  if (programme.original || !programme.track) return nullptr;
+  return std::make_unique<ReadyStems>(*programme.mix, *programme.track);
+}
+
+Course course_of(const Programme& programme, Frame start, bool counted_in) {
+  const AudioShape shape = programme.mix->shape();
+  Course course{.range = {start, shape.frames}};
+  course.counted_in = counted_in && count_in_for(programme.arrangement, start, shape.rate).frames > 0;
+  if (programme.loop) course.loop = programme.loop->within({0, programme.until.value_or(shape.frames)});
+  if (course.loop && (course.loop->empty() || start >= course.loop->end)) course.loop.reset();
+  // A stretcher that starts in the middle of a sound takes the cut for an attack, so it starts earlier,
+  // unheard. After a count-in, that cut is an attack.
+  if (programme.arrangement.is_stretched() && !course.counted_in)
+    course.range.start -= std::min<Frame>(start, shape.rate / kRunUpsPerSecond);
+  return course;
+}
+
+/// Whether one voice can go from one to the other, given that its stream can take their levels.
+bool differ_only_in_levels(const Programme& one, const Programme& other) {
+  const auto settings = [](const Programme& programme) {
+    const Arrangement& arrangement = programme.arrangement;
+    return std::tie(programme.mix, programme.track, programme.loop, programme.original, programme.until,
+                    programme.trainer, arrangement.edits, arrangement.singers, arrangement.speed,
+                    arrangement.semitones, arrangement.grid);
+  };
+  return settings(one) == settings(other);
+}
 
 }  // namespace
 
-Voice::Voice(Programme programme, Frame start)
+Voice::Voice(Programme programme, Frame start, bool counted_in)
     : programme_(std::move(programme)),
-      layout_(programme_.original ? StemLayout(std::vector<Stem>(1)) : programme_.track->layout()),
-      start_(start),
+      ready_(stems_to_hear(programme_)),
+      layout_(ready_ ? programme_.track->layout() : StemLayout(std::vector<Stem>(1))),
       end_(programme_.until.value_or(programme_.mix->shape().frames)),
-      ready_(*programme_.mix, *programme_.track),
-      edited_(programme_.original ? *programme_.mix : ready_, layout_, programme_.arrangement.edits,
+      course_(course_of(programme_, start, counted_in)),
+      run_up_(start - course_.range.start),
+      edited_(ready_ ? *ready_ : *programme_.mix, layout_, programme_.arrangement.edits,
               programme_.arrangement.singers),
-      stream_(layout_,
-              {programme_.mix->shape().rate, programme_.mix->shape().channels, 2, {layout_.all_leaves()}},
-              programme_.arrangement),
-      next_(start) {
-  if (programme_.loop) loop_ = programme_.loop->within({0, end_});
-  if (loop_ && (loop_->empty() || start >= loop_->end)) loop_.reset();
-  if (!programme_.arrangement.is_stretched()) return;
-  // A stretcher that starts in the middle of a sound takes the cut for an attack, so it starts earlier,
-  // unheard.
-  const Frame run_up = std::min<Frame>(start, programme_.mix->shape().rate / kRunUpsPerSecond);
-  start_ = next_ = start - run_up;
-  AudioBuffer unheard(2, std::llround(static_cast<double>(run_up) / programme_.arrangement.speed));
+      stream_(edited_, layout_, programme_.arrangement, course_,
+              {.outputs = {layout_.all_leaves()}, .mix = 0}, 2),
+      limiter_(programme_.mix->shape().rate, 2) {
+  if (ready_) stream_.reader().on_lap = [stems = ready_.get()] { stems->forget(); };
+  if (run_up_ == 0) return;
+  AudioBuffer unheard(2, std::llround(static_cast<double>(run_up_) / programme_.arrangement.speed));
   render(unheard);
 }
 
 bool Voice::adopt(const Programme& programme) {
-  programme_.arrangement.strips = programme.arrangement.strips;
-  if (programme_ != programme) return false;
-  stream_.mixer().set(programme_.arrangement.strips_for(layout_));
-  return true;
+  return differ_only_in_levels(programme_, programme) && stream_.set_levels(programme.arrangement);
 }
 
 void Voice::render(AudioView out) {
-  stream_.pull(out, [this](AudioView block) { feed(block); });
+  limiter_.pull(out, [this](AudioView input) { stream_.pull(input); });
   rendered_ += out.frames();
 }
 
-void Voice::feed(AudioView block) {
-  for (Frame done = 0; done < block.frames();) {
-    if (loop_ && next_ == loop_->end) {
-      edited_.read(next_, tail_.reshape(block.channels(), std::min(kSeamFrames, loop_->length())));
-      tail_used_ = 0;
-      next_ = loop_->start;
-      ready_.forget();
-    }
-    const Frame wanted = block.frames() - done;
-    const AudioView part = block.frame_range(done, loop_ ? std::min(wanted, loop_->end - next_) : wanted);
-    edited_.read(next_, part);
-    if (const Frame count = std::min(tail_.frames() - tail_used_, part.frames()); count > 0) {
-      const AudioView head = part.frame_range(0, count);
-      crossfade(tail_.view().frame_range(tail_used_, count), head, head, tail_used_, tail_.frames());
-      tail_used_ += count;
-    }
-    next_ += part.frames();
-    done += part.frames();
-  }
+Frame Voice::travelled() const {
+  const Frame music = std::max<Frame>(rendered_ - stream_.count_in_frames(), 0);
+  return std::llround(static_cast<double>(music) * programme_.arrangement.speed);
+}
+
+bool Voice::has_ended_a_pass() const {
+  const Frame moment = programme_.mix->shape().rate / kLastMomentsPerSecond;
+  // The run-up is rounded to frames of the output, which are up to kMaxSpeed frames of the source.
+  const Frame first = run_up_ + static_cast<Frame>(kMaxSpeed);
+  return course_.laps_after(travelled() + moment) > course_.laps_after(first + moment);
 }
 
 Frame Voice::position() const {
-  const Frame unlooped = start_ + std::llround(static_cast<double>(rendered_) * programme_.arrangement.speed);
-  if (!loop_ || unlooped < loop_->end) return std::min(unlooped, end_);
-  return loop_->start + (unlooped - loop_->end) % loop_->length();
+  return std::min(course_.position_after(travelled()), end_);
 }
 
 void Voice::take_peaks(std::span<float> peaks) {

@@ -1,1 +1,1 @@
-unbraid_test(render SOURCES renderer_test.cpp LIBRARIES unbraid::render)
+unbraid_test(render SOURCES corrections_test.cpp limiter_test.cpp metronome_test.cpp renderer_test.cpp LIBRARIES unbraid::render)

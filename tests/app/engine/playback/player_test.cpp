@@ -1,9 +1,10 @@
 #include "app/engine/playback/player.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <cmath>
 
+#include "dsp/render/limiter.h"
 #include "dsp/render/renderer.h"
 #include "tests/support/eventually.h"
 #include "tests/support/files.h"
@@ -98,6 +99,75 @@ TEST_F(PlayerTest, PlaysWhatExportWritesAndNeverAllocatesInTheCallback) {
     listen(kRate);  // the rest of the last packet
   }
   EXPECT_EQ(violations, 0);
+}
+
+TEST_F(PlayerTest, PlaysTheCountInTheClickAndTheLimiterAsExportWritesThem) {
+  load(noise(2, kRate));
+  programme.arrangement = {.strips = {{"vocals", {.gain_db = 15}}},
+                           .speed = 0.7,
+                           .click = {true, -3, 1},
+                           .master_db = 2,
+                           .grid = BeatGrid::regular(240, 0.1, 3, 1)};
+  for (const Frame start : {0, 15435}) {
+    FinalStems stems(*programme.track);
+    Renderer renderer(stems, names, programme.arrangement, RenderOutput::mix, FrameRange{start, kRate});
+    ASSERT_GT(peak(renderer.read_all()), 2);
+    const AudioBuffer exported = LimitedSource(renderer, 1, 1).read_all();
+    left = right = {};
+    player.set_programme(programme);
+    player.seek(start);
+    player.play();
+    listen(4 * kRate);
+    ASSERT_GE(std::ssize(left), exported.frames());
+    // A stretcher rings on past the end of a file, where the limiter of an export sees silence.
+    const Frame compared = exported.frames() - kRate / 200;
+    EXPECT_TRUE(std::ranges::equal(exported[0].first(compared), std::span(left).first(compared))) << start;
+    EXPECT_LE(peak({left.data(), 1, std::ssize(left), 0}), 1);
+    listen(kRate);  // the rest of the last packet
+  }
+  EXPECT_EQ(violations, 0);
+}
+
+TEST_F(PlayerTest, TheTrainerRaisesTheSpeedOnEachPassUpToItsGoal) {
+  load(AudioBuffer(1, kFrames));
+  programme.arrangement = {.speed = 0.7, .click = {.on = true}, .grid = BeatGrid::regular(120, 0, 4, 3)};
+  programme.loop = {kRate / 2, kRate};
+  programme.trainer = {.step = 0.1, .goal = 0.95};
+  player.set_programme(programme);
+  player.seek(kRate / 4);
+  player.play();
+  EXPECT_EQ(player.speed(), 0.7);
+  listen(kRate * 7 / 2);
+  std::vector<double> speeds;
+  Frame last = 0;
+  for (Frame frame = 0; frame < std::ssize(left); ++frame) {
+    if (std::abs(left[frame]) < 0.2 || frame < last + kRate / 10) continue;
+    if (last > 0) speeds.push_back(0.5 * kRate / static_cast<double>(frame - last));
+    last = frame;
+  }
+  EXPECT_THAT(speeds, testing::Pointwise(testing::DoubleNear(0.012), {0.7, 0.8, 0.9, 0.95, 0.95}));
+  EXPECT_EQ(player.speed(), 0.95);
+  programme.arrangement.speed = 0.6;
+  player.set_programme(programme);
+  EXPECT_EQ(player.speed(), 0.6);
+}
+
+TEST_F(PlayerTest, PlaysTheSourceWhileThereAreNoStems) {
+  programme.mix = std::make_shared<BufferSource>(noise(1, 5000), kRate);
+  player.set_device_rate(kRate);
+  player.set_programme(programme);
+  player.play();
+  listen(5000);
+  EXPECT_TRUE(std::ranges::equal(programme.mix->read_all()[0], left));
+}
+
+TEST_F(PlayerTest, BringsBackAStemThatWasNotBeingStretched) {
+  load(tone(1, kFrames, kHertz, kRate));
+  programme.arrangement = {.strips = {{"vocals", {.mute = true}}}, .semitones = 2};
+  change([&] { player.play(); });
+  EXPECT_NEAR(level(), 0.1, 1e-3);
+  change([&] { programme.arrangement.strips = {{"drums", {.mute = true}}}; });
+  EXPECT_NEAR(level(), 0.4, 0.02);
 }
 
 TEST_F(PlayerTest, NoChangeClicks) {

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "dsp/music/beat_grid.h"
+
+// What a user can do to a grid that analysis got wrong. Each gives the grid back as it was if the result
+// would be past a limit.
+
+namespace unbraid {
+
+/// Of a tempo that a user gives.
+constexpr double kSlowestBpm = 20;
+constexpr double kFastestBpm = 400;
+
+/// Every other beat, with the first bar line among them.
+BeatGrid with_half_tempo(const BeatGrid& grid);
+/// With a beat between each two, and so a bar line in the middle of each bar.
+BeatGrid with_double_tempo(const BeatGrid& grid);
+
+/// With even bars of `meter` beats, one of which starts on the beat that is nearest to `seconds`.
+BeatGrid with_bar_line_at(const BeatGrid& grid, double seconds, int meter);
+/// With every beat so much later. One that would come before the song is dropped.
+BeatGrid shifted_by(const BeatGrid& grid, double seconds);
+
+constexpr int kFewestTaps = 4;
+
+/// Even beats through a song of `seconds`, fitted to taps in the song's time. The first tap is a downbeat.
+/// None if there are too few taps, or their tempo is past a limit.
+std::optional<BeatGrid> grid_from_taps(std::span<const double> taps, int meter, double seconds);
+
+}  // namespace unbraid
