@@ -5,8 +5,18 @@
 
 #include "dsp/base/denormals.h"
 #include "dsp/base/error.h"
+#include "dsp/base/loop_diversion.h"
 
 namespace unbraid {
+namespace {
+
+const FunctionRef<void(Index, Task)>* loop_runner = nullptr;
+
+}  // namespace
+
+void divert_loops(const FunctionRef<void(Index, Task)>* runner) {
+  loop_runner = runner;
+}
 
 struct ThreadPool::Loop {
   Task task;
@@ -38,6 +48,7 @@ ThreadPool::~ThreadPool() {
 
 void ThreadPool::run(Index count, Priority priority, Task task) {
   if (count <= 0) return;
+  if (loop_runner != nullptr) return (*loop_runner)(count, task);
   Loop loop{task, count, priority};
   std::unique_lock lock(mutex_);
   waiting_.insert(std::ranges::upper_bound(waiting_, priority, {}, &Loop::priority), &loop);

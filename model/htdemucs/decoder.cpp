@@ -54,7 +54,7 @@ DecoderLevel::DecoderLevel(const Weights& network, const Config& config, Branch 
 
 DecoderLevel::Rewrite DecoderLevel::rewrite_for(const Weights& weights, Branch branch, Index channels) {
   const Filter filter = weights.filter(weight_shape(branch, 2 * channels, channels, {3, 3}));
-  if (branch == Branch::spectrum) return weights.winograd(filter);
+  if (branch == Branch::spectrum) return WinogradConvolution(filter);
   return weights.convolution(filter);
 }
 

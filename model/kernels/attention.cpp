@@ -19,7 +19,7 @@ namespace {
 constexpr Index kTileQueries = 64;
 constexpr Index kTileKeys = 96;
 /// The most tiles of queries in a task. They share each block of keys, and stay in the second-level cache.
-constexpr Index kTaskTiles = 8;
+constexpr Index kTaskTiles = 16;
 
 /// Room for left-hand matrices of up to a given size, in either arithmetic.
 class LeftOperand {
@@ -52,9 +52,8 @@ class LeftOperand {
 };
 
 /// Writes a row of units and then the panels into `room`, which is dense and a row taller than `in`.
-ConstMatrixView to_right_operand(ConstMatrixView in, MatrixView room) {
+void to_right_operand(ConstMatrixView in, MatrixView room) {
   quantise_columns(in, reinterpret_cast<std::int16_t*>(room[1]), room[0]);
-  return room;
 }
 
 /// Some queries of one head, on their way through all of its keys.
@@ -89,9 +88,13 @@ class QueryBlock {
       prefetch_part(next_keys, tile, queries_.height);
       keys.multiply(queries_.row(tile), scores, Store::replace);
       prefetch_part(next_values, tile, queries_.height);
-      running.weigh(scores, scale, !is_first);
-      const ConstMatrixView weights =
-          integers_ ? to_right_operand(scores, rounded_scores_.pixels()) : ConstMatrixView(scores);
+      const MatrixView weights = integers_ ? rounded_scores_.pixels() : scores;
+      if (integers_) {
+        running.weigh_in_integers(scores, scale, !is_first, reinterpret_cast<std::int16_t*>(weights[1]),
+                                  weights[0]);
+      } else {
+        running.weigh(scores, scale, !is_first);
+      }
       values.multiply(weights, running.sums, is_first ? Store::replace : Store::add);
     }
   }

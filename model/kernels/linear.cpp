@@ -43,7 +43,10 @@ void Linear::run(ConstMatrixView in, Activation activation, Store store, MatrixV
 void for_each_row_block(Index rows, Workspace& workspace, FunctionRef<void(Index, Index, Workspace&)> block) {
   // Enough to repay reading the weights from memory, and few enough to stay in the second-level cache.
   constexpr Index kMostRows = 126;
-  const Index blocks = ceil_div(rows, kMostRows);
+  constexpr Index kFewestRows = 24;
+  // Blocks shrink so that the last round of them leaves no thread idle.
+  const Index blocks = std::min(round_up(ceil_div(rows, kMostRows), workspace.workers().threads()),
+                                ceil_div(rows, kFewestRows));
   workspace.for_each(blocks, [&](Index task, Workspace& local) {
     const Index first = task * rows / blocks;
     block(first, (task + 1) * rows / blocks - first, local);

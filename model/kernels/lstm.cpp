@@ -84,7 +84,7 @@ void run_lstms(std::span<const LstmPass> passes, Workspace& workspace) {
   // Every step reads all of the weights, which may outgrow the second-level cache, so blocks are large. They
   // shrink only to give each thread one.
   constexpr Index kLargestBlock = 60;
-  constexpr Index kSmallestBlock = 12;
+  constexpr Index kSmallestBlock = 6;
   const Index sequences = passes.front().in.height;
   const Index for_threads = ceil_div(workspace.workers().threads(), std::ssize(passes));
   const Index blocks = std::min(round_up(ceil_div(sequences, kLargestBlock), for_threads),

@@ -19,16 +19,24 @@ void copy_rows_simd(ConstMatrixView in, MatrixView out) {
   });
 }
 
-void transpose_rows_simd(ConstMatrixView in, MatrixView out) {
-  Index rows = 0;  // that are done in blocks of four by four
-  Index columns = 0;
 #if HWY_TARGET != HWY_SCALAR
-  const hn::Full128<float> tag;
-  rows = in.rows / 4 * 4;
-  columns = in.columns / 4 * 4;
-  for (Index row = 0; row < rows; row += 4) {
-    for (Index column = 0; column < columns; column += 4) {
-      const auto load = [&](Index y) HWY_ATTR { return hn::LoadU(tag, in[row + y] + column); };
+/// Four values of a row, and in a wider vector the same four of the row that lies four below it.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> load_fours(Tag tag, const float* first, Index stride) {
+  const hn::Full128<float> four;
+  if constexpr (hn::MaxLanes(Tag()) == 4) {
+    return hn::LoadU(tag, first);
+  } else {
+    return hn::Combine(tag, hn::LoadU(four, first + 4 * stride), hn::LoadU(four, first));
+  }
+}
+
+/// Takes as many rows at a time as `tag` has lanes, from `row` on, and returns the first that is left.
+template <class Tag>
+HWY_INLINE Index transpose_bands(Tag tag, ConstMatrixView in, Index row, MatrixView out) {
+  for (const Index lanes = hn::MaxLanes(tag); row + lanes <= in.rows; row += lanes) {
+    for (Index column = 0; column + 4 <= in.columns; column += 4) {
+      const auto load = [&](Index y) HWY_ATTR { return load_fours(tag, in[row + y] + column, in.stride); };
       const auto low_even = hn::InterleaveLower(tag, load(0), load(2));
       const auto low_odd = hn::InterleaveLower(tag, load(1), load(3));
       const auto high_even = hn::InterleaveUpper(tag, load(0), load(2));
@@ -39,6 +47,16 @@ void transpose_rows_simd(ConstMatrixView in, MatrixView out) {
       hn::StoreU(hn::InterleaveUpper(tag, high_even, high_odd), tag, out[column + 3] + row);
     }
   }
+  return row;
+}
+#endif
+
+void transpose_rows_simd(ConstMatrixView in, MatrixView out) {
+  Index rows = 0;  // that are done in vectors
+  const Index columns = in.columns / 4 * 4;
+#if HWY_TARGET != HWY_SCALAR
+  rows = transpose_bands(hn::CappedTag<float, 8>(), in, rows, out);
+  rows = transpose_bands(hn::Full128<float>(), in, rows, out);
 #endif
   for (Index row = 0; row < in.rows; ++row) {
     for (Index column = row < rows ? columns : 0; column < in.columns; ++column)

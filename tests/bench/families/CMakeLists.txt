@@ -1,4 +1,4 @@
-add_executable(bench_chunk chunk_bench.cpp peak.cpp products.cpp)
+add_executable(bench_chunk chunk_bench.cpp many_cores.cpp peak.cpp products.cpp)
 unbraid_defaults(bench_chunk)
 set_source_files_properties(peak.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(bench_chunk PRIVATE $<TARGET_PROPERTY:unbraid_kernels,COMPILE_DEFINITIONS>)

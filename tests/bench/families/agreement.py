@@ -76,12 +76,18 @@ class Trial:
             bool(entry) and not differing, f"the catalogue's config differs in: {', '.join(differing) or 'nothing'}"
         )
 
+    def one_pass(self, mix, precision):
+        return self.separate(mix, "--raw", "--no-split", "--precision", precision)
+
     def check_chunk(self, short):
         mix = signal_of((short and self.case.short_chunk) or self.case.chunk)
-        exact, fast = (self.separate(mix, "--raw", "--no-split", "--precision", name) for name in ("exact", "fast"))
+        exact = self.one_pass(mix, "exact")
         what = f"one chunk of {mix.shape[1]} frames"
         self.expect_close(what, self.case.forward(self.network, mix), exact, self.case.bound_db)
-        self.expect_close("fast against exact", exact, fast, FAST_DB)
+        if self.case.short_chunk and not short:
+            mix = signal_of(self.case.short_chunk)
+            exact = self.one_pass(mix, "exact")
+        self.expect_close("16 bits against exact", exact, self.one_pass(mix, "int16"), FAST_DB)
 
     def check_joins(self):
         if self.case.whole is None:
@@ -90,11 +96,11 @@ class Trial:
         actual = self.separate(mix, "--raw", "--precision", "exact")
         self.expect_close("several chunks", self.case.whole(self.network, mix), actual, JOINS_DB)
 
-    def check_memory(self, short):
-        """`exact` has the larger weights. A song of one chunk's length already takes two."""
+    def check_memory(self):
+        """`exact` has the larger weights. Silent chunks skip the network, which makes a long song affordable."""
         if self.case.memory_mb is None:
             return
-        mix = signal_of(self.case.chunk if short else 3 * self.case.chunk)
+        mix = torch.cat([signal_of(RATE), torch.zeros(2, 600 * RATE), signal_of(RATE)], 1)
         self.separate(mix, "--precision", "exact")
         text = f"{self.megabytes:.0f} MB for {mix.shape[1] / RATE:.0f} s, of {self.case.memory_mb} allowed"
         self.expect(self.megabytes < self.case.memory_mb, text)
@@ -118,7 +124,7 @@ def main():
             if "joins" in args.checks:
                 trial.check_joins()
             if "memory" in args.checks:
-                trial.check_memory(args.short)
+                trial.check_memory()
             failures += trial.failures
     sys.exit(f"{failures} checks failed" if failures else 0)
 

@@ -1,5 +1,6 @@
 // Unbraid's side of speed.py. For each line that it reads, it separates one chunk and prints a JSON line.
-// Usage: bench_chunk exact|fast THREADS MIX.npy STEMS.f32 WEIGHTS [YAML], which leaves its stems as bare
+// A line with a number asks instead how the chunk would go on that many cores.
+// Usage: bench_chunk PRECISION THREADS MIX.npy STEMS.f32 WEIGHTS [YAML], which leaves its stems as bare
 // floats;
 //        bench_chunk products THREADS [TARGET], which times the large products alone.
 
@@ -12,7 +13,9 @@
 
 #include "dsp/base/text.h"
 #include "model/import/import_model.h"
+#include "model/import/obtain.h"
 #include "model/kernels/simd_targets.h"
+#include "tests/bench/families/many_cores.h"
 #include "tests/bench/families/peak.h"
 #include "tests/bench/families/products.h"
 #include "tests/support/networks.h"
@@ -40,19 +43,41 @@ std::string time_stages(const Network& network, ConstAudioView mix, AudioView st
   return concat('{', join(fields, ", "), '}');
 }
 
+/// The stages as JSON, each with the fields of its Schedule.
+std::string schedule_stages(const Network& network, ConstAudioView mix, AudioView stems, int cores) {
+  std::vector<std::string> stages;
+  schedule_on(
+      cores, [&](Workspace& workspace) { network.separate(mix, stems, workspace); },
+      [&](std::string_view name, const Schedule& stage) {
+        stages.push_back(concat(R"([")", name, R"(", )", stage.work, ", ", stage.serial, ", ", stage.elapsed,
+                                ", ", stage.barriers, ']'));
+      });
+  return concat(R"({"schedule": [)", join(stages, ", "), "]}");
+}
+
+LoadedNetwork load_network(Precision precision, std::span<const std::string> files) {
+  const ImportedFile imported = import_file(files[0], files.size() > 1 ? files[1] : "", nullptr);
+  return build_model(imported.name, imported.file, {.precision = precision}, arithmetic_by_trial());
+}
+
 void serve_chunks(Precision precision, const Workers& workers, std::span<const std::string> files) {
-  const auto network = import_model(files[2], files.size() > 3 ? files[3] : "", {}, precision).model.network;
+  const LoadedNetwork loaded = load_network(precision, files.subspan(2));
+  const std::shared_ptr<const Network>& network = loaded.network;
   const AudioBuffer mix = test::read_npy_audio(files[0]);
   AudioBuffer stems(static_cast<int>(network->info().stems.size()) * kNetworkChannels, mix.frames());
   Workspace workspace(workers);
   std::cout << "{}\n" << std::flush;
   for (std::string request; std::getline(std::cin, request);) {
-    const double peak = measure_peak(precision, workers);
+    if (!request.empty()) {
+      std::cout << schedule_stages(*network, mix, stems, std::stoi(request)) << '\n' << std::flush;
+      continue;
+    }
+    const double peak = measure_peak(loaded.arithmetic, workers);
     const std::clock_t before = std::clock();
     const std::string stages = time_stages(*network, mix, stems, workspace);
     const double busy = static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC / workers.threads();
-    std::cout << concat(R"({"target": ")", simd_target(), R"(", "peak": )", peak, R"(, "busy": )", busy,
-                        R"(, "stages": )", stages, "}\n")
+    std::cout << concat(R"({"target": ")", name_of(loaded.arithmetic), " on ", simd_target(),
+                        R"(", "peak": )", peak, R"(, "busy": )", busy, R"(, "stages": )", stages, "}\n")
               << std::flush;
   }
   std::ofstream out(files[1], std::ios::binary);

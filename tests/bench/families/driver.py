@@ -34,7 +34,7 @@ class Case:
     whole: Callable[[nn.Module, Tensor], Tensor] | None = None  # the same, through the makers' own chunking
     memory_mb: int | None = None  # the most that Unbraid may use on several chunks
     short_chunk: int | None = None  # a length that it also takes, for a quicker look
-    bound_db: float = 80  # for one chunk in `exact`
+    bound_db: float = 90  # for one chunk in `exact`
 
 
 def cases_named(names):

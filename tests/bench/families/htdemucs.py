@@ -63,7 +63,6 @@ def case(name, parameters, stems, bottom_channels, save):
         forward=lambda network, mix: separate(network, mix, split=False),
         whole=lambda network, mix: separate(network, mix, split=True),
         memory_mb=700,
-        bound_db=90,
     )
 
 

@@ -1,5 +1,7 @@
 """MDX23C, from the package `msst`."""
 
+from functools import partial
+
 import msst_files
 from driver import Case
 
@@ -36,5 +38,7 @@ CASES = [
         build=build,
         save=lambda network, folder: msst_files.save(CONFIG, network, folder),
         forward=lambda network, mix: network(mix[None])[0],
+        whole=partial(msst_files.demix, CONFIG),
+        bound_db=85,  # with random weights, even PyTorch's two kinds of convolution agree to only 95
     )
 ]

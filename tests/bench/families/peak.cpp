@@ -42,7 +42,16 @@ HWY_INLINE void run_chains(Vector factor, Step step, Sums... sums) {
 Index run_multiply_adds(Precision precision) {
   const hn::ScalableTag<float> floats;
 #if HWY_TARGET != HWY_SCALAR
-  if (precision == Precision::fast) {
+#if HWY_TARGET == HWY_AVX3_DL
+  if (precision == Precision::int8) {
+    run_chains(hn::Zero(hn::RebindToSigned<decltype(floats)>()), [](auto factor, auto sum) HWY_ATTR {
+      asm("vpdpbusd %1, %1, %0" : "+v"(sum.raw) : "v"(factor.raw));
+      return sum;
+    });
+    return 4 * kSteps * kChains * hn::MaxLanes(floats);
+  }
+#endif
+  if (precision != Precision::exact) {
     const hn::RebindToSigned<decltype(floats)> integers;
     run_chains(hn::Zero(integers), [=](auto factor, auto sum) HWY_ATTR {
 #if HWY_TARGET == HWY_AVX3_DL

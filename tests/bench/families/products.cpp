@@ -9,6 +9,7 @@
 #include "model/kernels/linear.h"
 #include "model/kernels/rows.h"
 #include "model/kernels/simd_targets.h"
+#include "model/store/arithmetic_trial.h"
 #include "tests/bench/families/peak.h"
 #include "tests/support/signals.h"
 
@@ -68,7 +69,9 @@ void report_attention(Index sequences, Index length, Precision precision, Worksp
 void report_products(const Workers& workers) {
   Workspace workspace(workers);
   std::printf("%s, %d threads\n", simd_target().c_str(), workers.threads());
-  for (const Precision precision : {Precision::exact, Precision::fast}) {
+  std::vector<Precision> precisions = arithmetics_to_try();
+  precisions.insert(precisions.begin(), Precision::exact);
+  for (const Precision precision : precisions) {
     report_linear(384, 1536, precision, workspace);
     report_linear(1536, 384, precision, workspace);
     report_linear(256, 1024, precision, workspace);

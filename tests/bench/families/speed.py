@@ -1,16 +1,18 @@
 """Times one chunk of each family in Unbraid, PyTorch, ONNX Runtime and OpenVINO, in turn, with the same random weights.
 
 The times of Unbraid and PyTorch include the STFT and its inverse; those of the other two do not. Each result is
-compared with PyTorch's. All is float32, but for `fast` (16-bit integers) and `openvino-bf16` (bfloat16), which runs
-only on a processor that has it.
+compared with PyTorch's. All is float32, but for `fast`, whose arithmetic is chosen by the usual trial, the pinned
+`int16` and `int8`, and `openvino-bf16` (bfloat16), which runs only on a processor that has it.
 """
 
 import argparse
 import json
+import os
 import re
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
@@ -18,7 +20,7 @@ import numpy as np
 from driver import HERE, RATE, ROOT, agreement_db, cases_named, processor_name
 from peers import PEERS
 
-OURS = ("exact", "fast")
+OURS = ("exact", "fast", "int16", "int8")
 USUAL_CASES = ("scnet-small", "htdemucs", "drumsep", "kim", "anvuew-dereverb")
 PEER_COMMAND = (sys.executable, "-W", "ignore", HERE / "peers.py")
 
@@ -39,6 +41,14 @@ class Runner:
     def run(self):
         print(file=self.process.stdin, flush=True)
         self.runs.append(self.reply())
+
+    def schedule(self, cores):
+        """For each stage: its work, the serial part of that and its time on all cores, in seconds, and its barriers."""
+        print(cores, file=self.process.stdin, flush=True)
+        stages = defaultdict(lambda: np.zeros(4))
+        for name, *figures in self.reply()["schedule"]:
+            stages[name] += figures
+        return stages
 
     def finish(self):
         status = Path(f"/proc/{self.process.pid}/status").read_text()
@@ -81,10 +91,19 @@ def report(runners, folder):
             continue
         idle = median(1 - run["busy"] / seconds for run, seconds in zip(runner.runs, runner.totals(0), strict=True))
         peak = f"whose peak is {runner.peak() / 1e9:.0f} billion a second"
-        print(f"{name} on {runner.runs[0]['target']}, {peak}; its threads wait for {idle:.1%} of the time")
+        print(f"{name} as {runner.runs[0]['target']}, {peak}; its threads wait for {idle:.1%} of the time")
         for stage in runner.runs[0]["stages"]:
             share = f"{runner.share_of_peak(stage):6.0%} of peak" if runner.totals(1, stage)[0] else ""
             print(f"  {stage:18}{runner.seconds(stage):7.3f} s{share}")
+
+
+def report_schedule(title, cores, stages):
+    work, serial, elapsed, barriers = sum(stages.values())
+    idle = 1 - work / elapsed / cores
+    print(f"{title} on {cores} cores would be {work / elapsed:.1f} times as fast as on one, idle for {idle:.0%}")
+    print(f"  {serial / work:.2%} of its work is serial, and it has {barriers:.0f} barriers")
+    for name, (work, serial, elapsed, barriers) in stages.items():
+        print(f"  {name:24}{work:7.3f} s{serial:7.3f} s serial{work / elapsed:6.1f} times{barriers:6.0f} barriers")
 
 
 def measure(case, folder, args):
@@ -104,11 +123,17 @@ def measure(case, folder, args):
             return [*PEER_COMMAND, name, case.name, folder, args.threads]
         return [args.program, name, args.threads, folder / "mix.npy", folder / f"{name}.f32", *files]
 
+    os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
+    if "fast" in args.engines:
+        Runner(command("fast")).finish()  # so that its trial does not count in its memory
     started = {name: Runner(command(name)) for name in args.engines}
     runners = {name: runner for name, runner in started.items() if not runner.absent}
     for _ in range(args.warm_ups + args.rounds):
         for runner in runners.values():
             runner.run()
+    for name in runners.keys() & OURS:
+        for cores in args.cores:
+            report_schedule(f"{case.name} in {name}", cores, runners[name].schedule(cores))
     for runner in started.values():
         runner.finish()
         del runner.runs[: args.warm_ups]
@@ -120,9 +145,10 @@ def measure(case, folder, args):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", default=USUAL_CASES, help="names in the catalogue")
-    parser.add_argument("--engines", nargs="*", choices=[*PEERS, *OURS], default=[*PEERS, *OURS])
+    parser.add_argument("--engines", nargs="*", choices=[*PEERS, *OURS], default=[*PEERS, "exact", "fast"])
     parser.add_argument("--program", type=Path, default=ROOT / "build/bin/bench_chunk")
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--cores", type=int, nargs="*", default=[], help="also work out a schedule for so many")
     parser.add_argument("--warm-ups", type=int, default=1, help="rounds that are not counted")
     parser.add_argument("--rounds", type=int, default=3, help="the median counts")
     parser.add_argument("--seconds", type=float, help="shortens the chunk of a network that allows it")

@@ -2,9 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "dsp/os/atomic_file.h"
 #include "model/check/scoring.h"
 #include "model/check/true_stems.h"
+#include "model/store/arithmetic_trial.h"
 #include "model/store/model_summary.h"
 #include "tests/support/files.h"
 
@@ -81,6 +84,31 @@ TEST(Check, OfMega53ItTakesStemsThatDoNotOverlap) {
   const auto info = std::get<NetworkInfo>(ModelStore().look_up("mega-53"));
   EXPECT_THAT(check::stems_to_check(info.stems),
               ElementsAre("bass", "drums", "guitar", "keys", "lead-vocal", "strings"));
+}
+
+TEST(ArithmeticTrial, ChoosesTheFirstThatStaysCloseOnceAllBeforeItAreTried) {
+  using enum Precision;
+  const auto choice_of = [](const ArithmeticTrial& trial) { return trial.choice({int8, int16}); };
+  EXPECT_EQ(choice_of({{{int16, 70}}}), std::nullopt);
+  EXPECT_EQ(choice_of({{{int8, 40}}}), int8);
+  EXPECT_EQ(choice_of({{{int8, 39.9}}}), std::nullopt);
+  EXPECT_EQ(choice_of({{{int8, 39.9}, {int16, 40}}}), int16);
+  EXPECT_EQ(choice_of({{{int8, 20}, {int16, 39.9}}}), exact);
+}
+
+TEST_F(Checking, TheArithmeticEntersTheKeyOfCachedStemsButNotThatOfAJob) {
+  std::filesystem::copy(test::fixture("models/version-1.safetensors"), folder.path());
+  std::set<std::string> cache_keys;
+  std::set<std::string> job_keys;
+  for (const Precision arithmetic : {Precision::int8, Precision::int16, Precision::exact}) {
+    const Model model = store.load("version-1", Precision::fast, [=](auto&&...) { return arithmetic; });
+    cache_keys.insert(model.cache_key({}));
+    job_keys.insert(model.job_key({}));
+    EXPECT_EQ(model.cache_key({}), store.load("version-1", arithmetic).cache_key({}));
+    EXPECT_NE(model.job_key({}), store.load("version-1", arithmetic).job_key({}));
+  }
+  EXPECT_EQ(cache_keys.size(), 3);
+  EXPECT_EQ(job_keys.size(), 1);
 }
 
 TEST_F(Checking, Version1OfAResultIsReadAndObeyed) {

@@ -66,6 +66,17 @@ TEST(Attention, SurvivesScoresWhoseExponentialsOverflow) {
   });
 }
 
+TEST(Attention, EqualScoresAndEqualValuesDoNotOverflowItsIntegers) {
+  AttentionCase shape{1, 16, 192, 1, 64};
+  for (const float value : {0.816F, 1.0F, -1.63F}) {  // the first and last make the longest rows of integers
+    std::ranges::fill(shape.offered, value);
+    const std::vector<float> expected(shape.asked.size(), value);
+    for_each_simd_target([&](const std::string& target) {
+      EXPECT_GT(test::agreement_db(expected, shape.actual(Precision::fast)), 65) << target << ": " << value;
+    });
+  }
+}
+
 TEST(Attention, GivesTheSameBitsOnAnyNumberOfThreads) {
   const AttentionCase shape{1, 333, 200, 2, 24};
   for_each_simd_target([&](const std::string& target) {

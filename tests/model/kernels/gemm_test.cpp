@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <iostream>
 
 #include "model/kernels/linear.h"
 #include "model/kernels/simd_targets.h"
@@ -103,6 +104,8 @@ TEST(Gemm, AgreesWithItsTwinForEveryRemainder) {
 
 TEST(Gemm, BytesGiveTheVeryBitsOfTheirSixteenBitTwins) {
   for_each_simd_target([](const std::string& target) {
+    if (bytes_multiply_faster())
+      std::cout << target << " has dot products\n";  // tests/emulated looks for this
     for (Index rows = 1; rows <= 13; ++rows) {
       for (const auto& [depth, outputs] : {std::pair{1, 16}, {7, 48}, {33, 80}, {130, 144}}) {
         const StepProduct product(rows, depth, outputs);
