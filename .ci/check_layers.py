@@ -13,6 +13,7 @@ LIBRARY_HOMES = {
     r"hwy/|immintrin|arm_neon": ("model/kernels",),
     r"fftw3|soxr": ("dsp/signal",),
     r"libav|libsw|sndfile|taglib/": ("dsp/io",),
+    r"ebur128": ("dsp/analysis",),
     r"rubberband/": ("dsp/render",),
     r"curl/|zip\.h|yaml-cpp/": ("model/import",),
     r"Q[A-Z]": ("ui", "app/desktop"),

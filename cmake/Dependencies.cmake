@@ -31,6 +31,7 @@ find_package(yaml-cpp CONFIG REQUIRED)
 if(NOT TARGET yaml-cpp)  # version 0.8 renamed it
   add_library(yaml-cpp ALIAS yaml-cpp::yaml-cpp)
 endif()
+pkg_check_modules(ebur128 REQUIRED IMPORTED_TARGET libebur128)
 pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswresample)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(rubberband REQUIRED IMPORTED_TARGET rubberband)

@@ -1,4 +1,5 @@
 add_executable(unbraid
+  analyse_command.cpp
   arguments.cpp
   batch_report.cpp
   decode_command.cpp
@@ -21,5 +22,5 @@ unbraid_defaults(unbraid)
 # Nothing here is hot, and optimising CLI11 is slow.
 target_compile_options(unbraid PRIVATE -O0)
 target_link_libraries(unbraid PRIVATE
-  unbraid::batch unbraid::import unbraid::project unbraid::score unbraid::voices CLI11::CLI11
+  unbraid::analyse unbraid::batch unbraid::import unbraid::project unbraid::score unbraid::voices CLI11::CLI11
   nlohmann_json::nlohmann_json)

@@ -24,6 +24,7 @@ struct Invocation {
 
 /// What runs when the first word names no command.
 int separate_command(const Invocation& call);
+int analyse_command(const Invocation& call);
 int decode_command(const Invocation& call);
 int models_command(const Invocation& call);
 int score_command(const Invocation& call);
@@ -40,6 +41,7 @@ struct Command {
 inline constexpr std::array kCommands{
     Command{"models", "List, get, add and remove models", models_command},
     Command{"decode", "Write a file's audio, and split nothing", decode_command},
+    Command{"analyse", "Find the tempo, beats, key, chords and loudness", analyse_command},
     Command{"score", "Measure a model on songs with true stems", score_command},
     Command{"voices", "Find who sings when, and split a duet", voices_command},
     Command{"similar", "Rank songs by how like one voice theirs is", similar_command},

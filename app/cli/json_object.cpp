@@ -34,6 +34,22 @@ JsonObject& JsonObject::numbers(std::string_view key, std::span<const float> val
   return add(key, concat('[', join(values, ","), ']'));
 }
 
+JsonObject& JsonObject::numbers(std::string_view key, std::span<const double> values, int decimals) {
+  std::vector<std::string> items;
+  for (const double value : values) items.push_back(fixed(value, decimals));
+  return add(key, concat('[', join(items, ","), ']'));
+}
+
+JsonObject& JsonObject::number_or_null(std::string_view key, std::optional<double> value, int decimals) {
+  return value ? number(key, *value, decimals) : null(key);
+}
+
+JsonObject& JsonObject::objects(std::string_view key, std::span<const JsonObject> values) {
+  std::vector<std::string> items;
+  for (const JsonObject& value : values) items.push_back(value.dump());
+  return add(key, concat('[', join(items, ","), ']'));
+}
+
 JsonObject& JsonObject::paths(std::string_view key, std::span<const std::filesystem::path> values) {
   std::vector<std::string> texts;
   texts.reserve(values.size());

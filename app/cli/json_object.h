@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +21,9 @@ class JsonObject {
   JsonObject& number(std::string_view key, double value, int decimals);
   /// Finite ones, with the digits that give each back exactly.
   JsonObject& numbers(std::string_view key, std::span<const float> values);
+  JsonObject& numbers(std::string_view key, std::span<const double> values, int decimals);
+  JsonObject& number_or_null(std::string_view key, std::optional<double> value, int decimals);
+  JsonObject& objects(std::string_view key, std::span<const JsonObject> values);
   JsonObject& null(std::string_view key) { return add(key, "null"); }
   JsonObject& paths(std::string_view key, std::span<const std::filesystem::path> values);
   JsonObject& object(std::string_view key, const JsonObject& value) { return add(key, value.dump()); }

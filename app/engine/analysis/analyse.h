@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "dsp/base/thread_pool.h"
 #include "dsp/music/analysis.h"
@@ -14,11 +15,15 @@ namespace unbraid {
 
 class BeatNetwork;
 
+constexpr int kMaxAnalysisHours = 6;
+
 /// How to analyse. A stop that is requested of the workers ends the work with an Error of that kind.
 struct Analyser {
   Workers workers;
   std::function<void(double fraction)> on_progress;  // called on the caller's thread
   std::shared_ptr<const BeatNetwork> network;        // none: the built-in tracker finds the beats
+  /// What analyse_file's decoder has to say, such as that the file is cut off.
+  std::function<void(const std::string&)> on_notice;
 };
 
 /// Listens to a mono or stereo song through the stems of `builtin`, so the answer does not depend on the

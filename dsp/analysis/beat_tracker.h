@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "dsp/analysis/accents.h"
+
+namespace unbraid::analysis {
+
+struct TrackedBeats {
+  std::vector<double> frames;  // rising; none if the song has no tempo
+  double confidence = 0;
+};
+
+/// Finds the beats to the nearest frame or so, from the first that is played to the last.
+TrackedBeats track_beats(const Accents& accents, const Workers& workers = {});
+
+}  // namespace unbraid::analysis
