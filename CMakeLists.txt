@@ -75,6 +75,7 @@ if(Qt6_FOUND AND NOT JUCE_FOUND)  # JUCE's package cannot be loaded twice
   find_package(JUCE CONFIG QUIET)
 endif()
 if(Qt6_FOUND AND JUCE_FOUND)
+  add_subdirectory(app/engine/library)
   add_subdirectory(app/desktop/device)
   add_subdirectory(app/desktop/window)
 elseif(UNBRAID_DESKTOP)

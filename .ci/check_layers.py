@@ -15,6 +15,7 @@ LIBRARY_HOMES = {
     r"libav|libsw|sndfile|taglib/": ("dsp/io",),
     r"ebur128": ("dsp/analysis",),
     r"rubberband/": ("dsp/render",),
+    r"sqlite3": ("app/engine/library",),
     r"curl/|zip\.h|yaml-cpp/": ("model/import",),
     r"Q[A-Z]": ("ui", "app/desktop"),
     r"juce_": ("app/desktop", "app/plugin/juce"),

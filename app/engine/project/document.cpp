@@ -30,7 +30,11 @@ std::filesystem::path path_from_json(const Json& value) {
 
 Json read_document(const std::filesystem::path& file, std::string_view kind, int newest,
                    std::int64_t max_bytes) {
-  const std::string text = read_file(file, max_bytes);
+  return parse_document(read_file(file, max_bytes), file, kind, newest);
+}
+
+Json parse_document(const std::string& text, const std::filesystem::path& file, std::string_view kind,
+                    int newest) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
     throw file_error(file, "is saved as UTF-16; save it as UTF-8");
   const auto limit_nesting = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {

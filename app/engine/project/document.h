@@ -18,6 +18,10 @@ std::filesystem::path path_from_json(const nlohmann::ordered_json& value);
 nlohmann::ordered_json read_document(const std::filesystem::path& file, std::string_view kind, int newest,
                                      std::int64_t max_bytes);
 
+/// The same for the `text` of a document that was kept inside `file`.
+nlohmann::ordered_json parse_document(const std::string& text, const std::filesystem::path& file,
+                                      std::string_view kind, int newest);
+
 /// The fields that every stored document starts with.
 nlohmann::ordered_json new_document(std::string_view kind, int format_version);
 

@@ -53,6 +53,31 @@ Project project_from_json(const Json& document, const fs::path& folder) {
   return project;
 }
 
+Project project_in(const fs::path& file, const Json& document, const fs::path& folder) {
+  try {
+    return project_from_json(document, folder);
+  } catch (const Error& error) {
+    throw file_error(file, error.what());
+  } catch (const Json::exception&) {
+    throw file_error(file, "the path of its source is damaged");
+  }
+}
+
+Json project_to_json(const Project& project, const fs::path& source) {
+  const int source_version = project.audio_track || project.decoder_revision > 1 ? 2 : 1;
+  Json document =
+      new_document("project", std::max(source_version, earliest_version_for(project.arrangement)));
+  document["source"] = {{"path", path_to_json(source)}, {"hash", project.source_hash}};
+  if (project.audio_track) document["source"]["track"] = *project.audio_track + 1;
+  if (project.decoder_revision > 1) document["source"]["decoder"] = project.decoder_revision;
+  document["model"] = {{"name", project.model}, {"hash", project.model_hash}};
+  write_arrangement(project.arrangement, document);
+  if (project.loop)
+    document["loop"] = {{"start", project.loop->start}, {"end", project.loop->end}, {"on", project.looping}};
+  if (project.position > 0) document["position"] = project.position;
+  return document;
+}
+
 }  // namespace
 
 bool is_project_file(const fs::path& file) {
@@ -61,13 +86,7 @@ bool is_project_file(const fs::path& file) {
 
 Project load_project(const fs::path& file) {
   const Json document = read_document(file, "project", kProjectVersion, kMaxProjectBytes);
-  try {
-    return project_from_json(document, real_folder_of(file));
-  } catch (const Error& error) {
-    throw file_error(file, error.what());
-  } catch (const Json::exception&) {
-    throw file_error(file, "the path of its source is damaged");
-  }
+  return project_in(file, document, real_folder_of(file));
 }
 
 std::optional<std::string> unknown_stems_notice(const Arrangement& arrangement, const StemLayout& stems) {
@@ -91,23 +110,20 @@ std::optional<std::string> unknown_stems_notice(const Arrangement& arrangement, 
 
 void save_project(const fs::path& file, const Project& project) {
   const fs::path source = real_folder_of(project.source.parent_path() / "-") / project.source.filename();
-  const int source_version = project.audio_track || project.decoder_revision > 1 ? 2 : 1;
-  Json document =
-      new_document("project", std::max(source_version, earliest_version_for(project.arrangement)));
-  document["source"] = {{"path", path_to_json(source.lexically_proximate(real_folder_of(file)))},
-                        {"hash", project.source_hash}};
-  if (project.audio_track) document["source"]["track"] = *project.audio_track + 1;
-  if (project.decoder_revision > 1) document["source"]["decoder"] = project.decoder_revision;
-  document["model"] = {{"name", project.model}, {"hash", project.model_hash}};
-  write_arrangement(project.arrangement, document);
-  if (project.loop)
-    document["loop"] = {{"start", project.loop->start}, {"end", project.loop->end}, {"on", project.looping}};
-  if (project.position > 0) document["position"] = project.position;
+  const Json document = project_to_json(project, source.lexically_proximate(real_folder_of(file)));
   // Through a link, not over it.
   std::error_code code;
   const fs::path target = fs::is_symlink(file, code) ? fs::weakly_canonical(file, code) : file;
   write_file_atomically(code ? file : target,
                         document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+std::string project_text(const Project& project) {
+  return project_to_json(project, project.source).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Project project_from_text(const std::string& text, const fs::path& store) {
+  return project_in(store, parse_document(text, store, "project", kProjectVersion), {});
 }
 
 }  // namespace unbraid

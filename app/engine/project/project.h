@@ -45,4 +45,9 @@ std::optional<std::string> unknown_stems_notice(const Arrangement& arrangement, 
 /// Replaces the file at once or not at all.
 void save_project(const std::filesystem::path& file, const Project& project);
 
+/// The same form as text, for a store of many projects. The source's path stays as it is given.
+std::string project_text(const Project& project);
+/// Failures name `store`.
+Project project_from_text(const std::string& text, const std::filesystem::path& store);
+
 }  // namespace unbraid

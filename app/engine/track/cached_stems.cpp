@@ -13,14 +13,24 @@ constexpr int kCacheLayout = 1;
 
 }  // namespace
 
+std::vector<std::string> stem_entry_keys(const Model& model, const Profile& profile,
+                                         const SeparationSettings& settings) {
+  std::vector<std::string> keys(model.plan.stages.size());
+  for (int stage = 0; stage < std::ssize(keys); ++stage)
+    keys[stage] = ContentHash()
+                      .add(concat(kCacheLayout, ' ', profile.hash, ' ', model.stage_key(stage, settings)))
+                      .hex();
+  return keys;
+}
+
 CachedStems::CachedStems(Model model, const AudioShape& song, Profile profile, SeparationSettings settings,
                          const StemCache& cache)
     : model_(std::move(model)), channels_(song.channels), profile_(std::move(profile)), settings_(settings) {
-  for (int stage = 0; stage < std::ssize(model_.plan.stages); ++stage) {
-    const std::string key = concat(kCacheLayout, ' ', profile_.hash, ' ', model_.stage_key(stage, settings_));
+  const std::vector<std::string> keys = stem_entry_keys(model_, profile_, settings_);
+  for (int stage = 0; stage < std::ssize(keys); ++stage) {
     AudioShape shape = song;
     shape.channels *= static_cast<int>(model_.plan.stages[stage].outputs.size());
-    files_.push_back(std::make_unique<BlockFile>(cache, ContentHash().add(key).hex(), shape));
+    files_.push_back(std::make_unique<BlockFile>(cache, keys[stage], shape));
   }
   for (const std::string& leaf : model_.layout().leaf_ids()) places_.push_back(model_.plan.place_of(leaf));
 }

@@ -8,6 +8,10 @@
 
 namespace unbraid {
 
+/// The names of a song's entries in the cache, by stage.
+std::vector<std::string> stem_entry_keys(const Model& model, const Profile& profile,
+                                         const SeparationSettings& settings = {});
+
 /// One model's stems of one song, with an entry in the cache for each stage. So a model that only adds a
 /// stage to another finds the earlier ones done. Any number of threads may read while one computes.
 class CachedStems {

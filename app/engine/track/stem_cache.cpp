@@ -88,6 +88,21 @@ File StemCache::open(const std::string& key, std::int64_t bytes) const {
   }
 }
 
+bool StemCache::has(const std::string& key) const {
+  std::error_code code;
+  return fs::exists(folder_ / (key + kEntryExtension), code);
+}
+
+std::optional<File> StemCache::hold(const std::string& key) const {
+  try {
+    File file = File::open_existing(folder_ / (key + kEntryExtension));
+    if (file.try_lock_shared() == Lock::busy || !file.is_at_its_path()) return std::nullopt;
+    return file;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 void StemCache::shrink_to(std::int64_t bytes) const {
   std::vector<CacheEntry> entries = list_entries(folder_);
   std::ranges::sort(entries, {}, &CacheEntry::used);

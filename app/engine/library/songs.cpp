@@ -1,0 +1,145 @@
+#include "app/engine/library/songs.h"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <sstream>
+
+#include "app/engine/library/columns.h"
+#include "dsp/base/text.h"
+
+namespace unbraid {
+namespace {
+
+constexpr std::string_view kBpm = "coalesce(own_bpm, tagged_bpm, found_bpm)";
+constexpr std::string_view kKey = "coalesce(own_key, tagged_key, found_key)";
+
+std::vector<std::string> words_in(const std::string& text) {
+  std::istringstream stream(text);
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+/// For ORDER BY. Null is unknown. ?1 is the usual model.
+std::string_view sort_value(SongQuery::Order order) {
+  constexpr std::array<std::string_view, 6> kInOrder{
+      "folded_title",
+      "nullif(folded_artist, '')",
+      kBpm,
+      kKey,
+      "nullif(seconds, 0)",
+      "2 * missing + (stems_model != coalesce(nullif(own_model, ''), ?1))"};
+  return kInOrder[static_cast<int>(order)];
+}
+
+}  // namespace
+
+bool KeptStems::are_in(const StemCache& cache) const {
+  return std::ranges::all_of(keys, [&](const std::string& key) { return cache.has(key); });
+}
+
+void Songs::remove(std::span<const SongId> songs) {
+  file_.write([&](sqlite::Database& database) {
+    for (const SongId song : songs) database.run("DELETE FROM songs WHERE id = ?", song);
+    database.run("DELETE FROM covers WHERE hash NOT IN (SELECT cover FROM songs WHERE cover IS NOT NULL)");
+  });
+}
+
+std::vector<SongId> Songs::find(const SongQuery& query) const {
+  std::vector<std::string> words = words_in(folded_column(query.words));
+  words.resize(std::min<std::size_t>(words.size(), kMaxSearchWords));
+  std::string sql = "SELECT id FROM songs WHERE ?1 IS NOT NULL";
+  for (int number = 2; number < 2 + std::ssize(words); ++number) {
+    sql += concat(" AND (instr(folded_title, ?", number, ") OR instr(folded_artist, ?", number,
+                  ") OR instr(folded_rest, ?", number, "))");
+  }
+  sql += concat(" ORDER BY ", sort_value(query.order), query.descending ? " DESC" : " ASC",
+                " NULLS LAST, folded_title, id");
+  std::vector<SongId> found;
+  file_.read([&](const sqlite::Database& database) {
+    sqlite::Statement rows = database.query(sql, query.usual_model);
+    for (const std::string& word : words) rows.bind(word);
+    while (rows.next()) found.push_back(rows.integer(0));
+  });
+  return found;
+}
+
+std::int64_t Songs::count() const {
+  return file_.integer("SELECT count(*) FROM songs").value_or(0);
+}
+
+std::optional<LibrarySong> Songs::get(SongId song) const {
+  std::optional<LibrarySong> found;
+  file_.read([&](const sqlite::Database& database) {
+    sqlite::Statement row =
+        database.query(concat("SELECT file, track, revision, audio_hash, missing, problem, title, artist, "
+                              "album, cover, seconds, ",
+                              kBpm, ", ", kKey,
+                              ", lufs, own_model, stems_model, stems_keys, surveyed FROM songs WHERE id = ?"),
+                       song);
+    if (!row.next()) return;
+    const auto track = static_cast<int>(row.integer(1));
+    found = {.id = song,
+             .file = row.bytes(0),
+             .audio_track = track > 0 ? std::optional(track - 1) : std::nullopt,
+             .revision = row.bytes(2),
+             .audio_hash = row.bytes(3),
+             .missing = row.integer(4) != 0,
+             .surveyed = row.integer(17) != 0,
+             .problem = row.bytes(5),
+             .title = row.bytes(6),
+             .artist = row.bytes(7),
+             .album = row.bytes(8),
+             .cover = row.bytes(9),
+             .seconds = row.real(10),
+             .bpm = row.optional_real(11),
+             .key = key_in(row, 12),
+             .lufs = row.optional_real(13),
+             .own_model = row.bytes(14),
+             .stems = {row.bytes(15), words_in(row.bytes(16))}};
+  });
+  return found;
+}
+
+std::string Songs::thumbnail(const std::string& cover) const {
+  std::string picture;
+  file_.read([&](const sqlite::Database& database) {
+    sqlite::Statement row = database.query("SELECT picture FROM covers WHERE hash = ?", cover);
+    if (row.next()) picture = row.bytes(0);
+  });
+  return picture;
+}
+
+std::optional<SongId> Songs::next_to_survey(std::optional<SongId> except) const {
+  return file_.integer(
+      "SELECT id FROM songs WHERE surveyed = 0 AND missing = 0 AND id IS NOT ? ORDER BY id DESC LIMIT 1",
+      except);
+}
+
+std::int64_t Songs::count_to_survey() const {
+  return file_.integer("SELECT count(*) FROM songs WHERE surveyed = 0 AND missing = 0").value_or(0);
+}
+
+void Songs::note_survey(SongId song, const Analysis& analysis) {
+  const std::optional<double> bpm = analysis.grid.empty() ? std::nullopt : std::optional(analysis.grid.bpm);
+  file_.run(
+      "UPDATE songs SET surveyed = 1, problem = '', found_bpm = ?, found_key = ?, lufs = ? WHERE id = ?", bpm,
+      key_column(analysis.key), analysis.loudness.lufs, song);
+}
+
+void Songs::note_problem(SongId song, const std::string& problem) {
+  file_.run("UPDATE songs SET surveyed = 1, problem = ? WHERE id = ?", problem, song);
+}
+
+void Songs::note_missing(std::span<const SongId> songs) {
+  if (songs.empty()) return;
+  file_.write([&](sqlite::Database& database) {
+    for (const SongId song : songs) database.run("UPDATE songs SET missing = 1 WHERE id = ?", song);
+  });
+}
+
+void Songs::note_stems(SongId song, const KeptStems& stems) {
+  file_.run("UPDATE songs SET stems_model = ?, stems_keys = ? WHERE id = ?", stems.model,
+            join(stems.keys, " "), song);
+}
+
+}  // namespace unbraid
