@@ -29,6 +29,8 @@ if [ -n "${UNBRAID_CASES:-}" ]; then
   "$UNBRAID_PYTHON" tests/bench/voices/speed.py
   [ ! -d ~/.cache/unbraid-training/sources ] || "$UNBRAID_PYTHON" -m tests.bench.voices.quality
 fi
+song=${UNBRAID_SHARED:-../shared}/audio/multitrack/Rock
+[ ! -d "$song" ] || build/bin/bench_stretch "$song"
 build/bin/bench_live
 "$UNBRAID_PYTHON" tests/app/plugin/hosts/quality.py
 "$UNBRAID_PYTHON" -m pytest -q -rs -p no:cacheprovider tests/app/plugin/hosts/test_ardour.py

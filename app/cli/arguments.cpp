@@ -108,6 +108,10 @@ std::optional<std::vector<std::string>> Arguments::parse(std::span<const std::st
   return operands;
 }
 
+bool Arguments::was_given(const std::string& name) const {
+  return parser_->count(name) > 0;
+}
+
 double parse_number(std::string_view text) {
   if (const auto number = number_in<double>(text)) return *number;
   throw not_a("a number", text);

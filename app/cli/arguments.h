@@ -38,6 +38,8 @@ class Arguments {
 
   /// Returns the words that are not options, or none if it has printed the help. Throws on bad usage.
   std::optional<std::vector<std::string>> parse(std::span<const std::string> words);
+  /// After parsing.
+  bool was_given(const std::string& name) const;
 
  private:
   struct Parser;

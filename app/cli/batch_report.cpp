@@ -12,7 +12,7 @@ namespace {
 
 // In the order of their enumerations.
 constexpr std::array<std::string_view, 3> kStateNames{"pending", "complete", "failed"};
-constexpr std::array<std::string_view, 3> kStageNames{"decoding", "separating", "rescaling"};
+constexpr std::array<std::string_view, 4> kStageNames{"decoding", "separating", "rescaling", "analysing"};
 constexpr std::array<std::string_view, 3> kEndNames{"finished", "cancelled", "disk_full"};
 
 /// "folder/{a,b}.wav" for folder/a.wav and folder/b.wav.
@@ -141,7 +141,7 @@ void BatchReport::show_progress(const BatchEvent& event) {
   if (!output_.is_progress_due()) return;
   const std::string_view stage = kStageNames[static_cast<int>(event.stage)];
   // The time left is the whole batch's, at the pace of the audio separated so far.
-  const double share = separating ? event.fraction : event.stage == BatchEvent::Stage::decoding ? 0 : 1;
+  const double share = separating ? event.fraction : event.stage == BatchEvent::Stage::rescaling ? 1 : 0;
   const double done = std::lerp(seconds_before_[event.job], seconds_before_[event.job + 1], share);
   std::optional<double> left;
   if (since_separating_ && done < seconds_before_.back()) {

@@ -1,6 +1,7 @@
 #include "app/cli/format_options.h"
 
 #include <algorithm>
+#include <array>
 
 #include "dsp/base/text.h"
 
@@ -40,9 +41,9 @@ void add_format_options(Arguments& arguments, ExportOptions& output, std::option
       [&output](auto& value) { output.bitrate = parse_integer(value, kMinBitrate, kMaxBitrate); });
   arguments.option("--mp3-preset", "N", "From 2, the best, to 7, the fastest (2)",
                    [&output](auto& value) { output.mp3_preset = parse_integer(value, 0, 9); });
-  arguments.option("--clip-mode", "MODE", "rescale or clamp (rescale)", [&output](auto& value) {
-    output.clip_mode =
-        parse_choice(value, {"rescale", "clamp", "none"}) == 0 ? ClipMode::rescale : ClipMode::clamp;
+  arguments.option("--clip-mode", "MODE", "rescale, clamp or limit (rescale)", [&output](auto& value) {
+    constexpr std::array kModes{ClipMode::rescale, ClipMode::clamp, ClipMode::limit, ClipMode::clamp};
+    output.clip_mode = kModes[parse_choice(value, {"rescale", "clamp", "limit", "none"})];
   });
 }
 

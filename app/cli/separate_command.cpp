@@ -168,11 +168,12 @@ class SeparateRun {
       batch.output.mix_title = std::move(mix.title);
       batch.arrangement.strips = std::move(mix.strips);
     }
-    if (options_.to_pipe && export_parts(batch.output, model.layout()).size() != 1) {
+    if (options_.to_pipe &&
+        export_parts(batch.output, model.layout()).size() + batch.output.sessions.size() != 1) {
       throw usage_error("with -o -, ask for just one file, as with --stems vocals or --mix karaoke");
     }
     model_name_ = model.name;
-    const Plan plan = plan_batch(inputs, batch, model, call_.stop);
+    const Plan plan = plan_batch(inputs, batch, model, call_.stop, &pool_);
     BatchReport report(plan, call_.output);
     report.show_plan(options_.dry_run);
     if (const std::optional<std::string> warning = check_space(plan)) call_.output.notice(*warning);

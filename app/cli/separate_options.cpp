@@ -74,6 +74,34 @@ void add_stem_options(Arguments& arguments, SeparateOptions& options) {
   arguments.flag("--keep-video", "Copy a video's picture and subtitles", output.keep_video);
 }
 
+void add_music_options(Arguments& arguments, ExportOptions& output) {
+  arguments.section("Tempo, key and loudness");
+  arguments.flag("--tag-analysis", "Write the tempo and the key into the tags", output.tag_analysis);
+  arguments.flag("--click", "Add a click to a mix, or a click track to stems", output.click);
+  arguments.flag("--click-track", "Write the click as a file of its own, also beside a mix",
+                 output.click_track);
+  arguments.option("--count-in", "BARS", "Start with so many bars of clicks",
+                   [&](auto& value) { output.count_in_bars = parse_integer(value, 0, kMaxCountInBars); });
+  arguments.option("--target-key", "KEY", "Transpose every song to a key, such as Am or 8A",
+                   [&](auto& value) {
+                     output.target_key = key_named(value);
+                     if (!output.target_key)
+                       throw usage_error("name a key, such as C, F#m, 'Bb minor' or 8A");
+                   });
+  arguments.option("--target-bpm", "BPM", "Bring every song to a tempo",
+                   [&](auto& value) { output.target_bpm = parse_number(value); });
+  arguments.option("--loudness", "LUFS", "Bring every song to a loudness, such as -14",
+                   [&](auto& value) { output.loudness = parse_number(value); });
+  arguments.option("--daw", "LIST", "Also write any of midi (a tempo map), reaper and dawproject",
+                   [&](auto& value) {
+                     for (const std::string& name : split(value, ',')) {
+                       const std::size_t format =
+                           parse_choice(name, {kSessionFormatNames.begin(), kSessionFormatNames.end()});
+                       output.sessions.insert(static_cast<SessionFormat>(format));
+                     }
+                   });
+}
+
 void add_place_options(Arguments& arguments, SeparateOptions& options,
                        std::optional<std::filesystem::path>& folder) {
   BatchOptions& batch = options.batch;
@@ -145,6 +173,7 @@ std::optional<SeparateOptions> parse_separate_options(const Invocation& call) {
   call.output.add_options(arguments);
   add_input_options(arguments, batch, lists);
   add_stem_options(arguments, options);
+  add_music_options(arguments, batch.output);
   add_format_options(arguments, batch.output, format);
   add_place_options(arguments, options, folder);
   options.engine.add_to(arguments);
@@ -154,6 +183,12 @@ std::optional<SeparateOptions> parse_separate_options(const Invocation& call) {
   if (!words || wants_version || wants_models) return std::nullopt;
 
   if (folder && batch.beside_source) throw usage_error("choose only one of -o and --beside-source");
+  if (options.semitones && batch.output.target_key)
+    throw usage_error("choose only one of --pitch and --target-key");
+  if (options.speed && batch.output.target_bpm)
+    throw usage_error("choose only one of --speed and --target-bpm");
+  // Without the limiter, a song with sharp peaks could not reach the loudness.
+  if (batch.output.loudness && !arguments.was_given("--clip-mode")) batch.output.clip_mode = ClipMode::limit;
   batch.folder = folder.value_or(batch.folder);
   batch.output.format = format.value_or(format_implied_by(batch.output.name_template));
   batch.output.wav_was_named = format == AudioFormat::wav;

@@ -37,7 +37,9 @@ bool retime_timecode(Tags& tags, const Retiming& retiming, int from_rate, int to
     tags.broadcast.clear();
     return false;
   }
-  const double seconds = static_cast<double>(*timecode) / from_rate + retiming.start;
+  constexpr double kDaySeconds = 24 * 3600;
+  double seconds = static_cast<double>(*timecode) / from_rate + retiming.start - retiming.lead;
+  if (seconds < 0) seconds += kDaySeconds;  // a count-in has begun before midnight
   tags.set(kTimecodeField, concat(std::llround(seconds * to_rate)));
   return true;
 }

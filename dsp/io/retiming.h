@@ -15,9 +15,10 @@ struct Retiming {
   double start = 0;
   double end = INFINITY;
   double speed = 1;
+  double lead = 0;  // seconds of the output before the song starts in it
 
   /// When that moment comes in the output, even if that is before its start or after its end.
-  double mapped(double seconds) const { return (seconds - start) / speed; }
+  double mapped(double seconds) const { return lead + (seconds - start) / speed; }
   /// The same, but none for a moment that the output does not hold.
   std::optional<double> moved(double seconds) const;
 

@@ -18,7 +18,8 @@ _unbraid() {
     *:--stems | *:--two-stems) words='drums bass other vocals' ;;
     *:--mix) words='karaoke acapella guide-vocal no-drums no-bass no-other no-vocals' ;;
     *:--other-method) words='add minus none' ;;
-    *:--clip-mode) words='rescale clamp' ;;
+    *:--clip-mode) words='rescale clamp limit' ;;
+    *:--daw) words='midi reaper dawproject' ;;
     *:--precision) words='exact fast' ;;
     *)
       if [[ $word == -* ]]; then

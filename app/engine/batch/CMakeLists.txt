@@ -13,4 +13,4 @@ unbraid_library(batch
     protected_files.cpp
     space.cpp
   PUBLIC unbraid::export unbraid::store
-  PRIVATE unbraid::song)
+  PRIVATE unbraid::analyse unbraid::song)

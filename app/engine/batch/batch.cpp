@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "app/engine/analysis/analyse.h"
 #include "app/engine/batch/fingerprint.h"
 #include "app/engine/batch/job_names.h"
 #include "app/engine/batch/name_claim.h"
 #include "app/engine/batch/picture_check.h"
 #include "app/engine/export/error_names.h"
+#include "app/engine/export/music.h"
 #include "app/engine/song/former_timeline.h"
 #include "app/engine/song/song.h"
 #include "dsp/base/error.h"
@@ -109,6 +111,7 @@ class BatchRun {
               .input_revision = file_revision(job.input.file),
               .picture = {job.input, options_.output, workers_.stop}};
     read_input(work);
+    fit_to_song(work);
     claim_names(work, job.number);
     tidy_folders_of(work.destination.all);
     while (!std::ranges::all_of(work.destination.to_write, &fs::path::empty)) {
@@ -149,6 +152,13 @@ class BatchRun {
     work.origin.tags.set(kFingerprintTag, work.fingerprint);
     work.origin.tags.fields.erase(kPictureTag);
     if (!work.picture.tag().empty()) work.origin.tags.set(kPictureTag, work.picture.tag());
+  }
+
+  void fit_to_song(Work& work) const {
+    const auto on_progress = [this](double fraction) { report_progress(Stage::analysing, fraction); };
+    report_notices(fit_to_music(options_.output, work.arrangement, work.origin, [&] {
+      return analyse_song(*work.song.decoded.audio, work.song.profile, {workers_, on_progress});
+    }));
   }
 
   /// Each folder once, since one can hold a whole library's outputs.
@@ -224,6 +234,7 @@ class BatchRun {
       report_progress(pass == ExportPass::rendering ? Stage::separating : Stage::rescaling, fraction);
     };
     if (!in_chunks) job.excerpt = range;
+    job.all_paths = [&] { return work.destination.all; };
     if (!options_.overwrite) job.next_paths = [&] { return next_paths(work, job.paths); };
     return export_audio(job);
   }

@@ -15,7 +15,7 @@ namespace unbraid {
 /// it short.
 struct BatchEvent {
   enum class Kind { started, progress, notice, done, skipped, failed };
-  enum class Stage { decoding, separating, rescaling };
+  enum class Stage { decoding, separating, rescaling, analysing };
 
   Kind kind = Kind::started;
   std::size_t job = 0;  // in the plan
@@ -29,7 +29,7 @@ struct BatchEvent {
 
   std::vector<std::filesystem::path> outputs;  // of `done` and `skipped`
   AudioShape shape;                            // of `done`: that of each file
-  float gain = 1;                              // of `done`: below 1 if the files would have clipped
+  float gain = 1;                              // of `done`: as in ExportResult
 };
 
 struct BatchSummary {

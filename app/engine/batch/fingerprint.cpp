@@ -1,5 +1,6 @@
 #include "app/engine/batch/fingerprint.h"
 
+#include "app/engine/export/music.h"
 #include "dsp/base/content_hash.h"
 #include "dsp/base/text.h"
 #include "dsp/base/version.h"
@@ -36,6 +37,26 @@ void add_arrangement(ContentHash& hash, const Arrangement& arrangement) {
     add_line(hash, range.start, range.end, int{arrangement.singers.people[singer].mute});
 }
 
+/// Nothing, unless a click, a target, a tag or a session asks for the song's beats, key or loudness.
+void add_music(ContentHash& hash, const ExportOptions& output, const Arrangement& arrangement) {
+  if (arrangement.master_db != 0) add_line(hash, "master", arrangement.master_db);
+  if (output.loudness) add_line(hash, "loudness", *output.loudness);
+  if (needs_beats(output, arrangement)) {
+    const Click& click = arrangement.click;
+    add_line(hash, "beats", int{output.tag_analysis}, int{output.click}, output.count_in_bars,
+             output.target_bpm.value_or(0), int{click.on}, click.gain_db, click.count_in_bars);
+    for (const SessionFormat format : output.sessions)
+      add_line(hash, kSessionFormatNames[static_cast<int>(format)]);
+    if (arrangement.grid) hash.add(to_json(Analysis{.grid = *arrangement.grid}));
+  }
+  if (needs_key(output)) {
+    add_line(hash, "key", output.target_key ? output.target_key->name() : "",
+             arrangement.key ? arrangement.key->name() : "");
+  }
+  if (output.sessions.empty()) return;
+  for (const Section& section : arrangement.sections) add_line(hash, section.start, section.name);
+}
+
 }  // namespace
 
 // Users' files hold this hash. A new setting must add to it only when it is not at its default.
@@ -57,6 +78,7 @@ std::string settings_hash(const BatchOptions& options, const Model& model) {
            int{output.keep_video});
   for (const Part& part : export_parts(output, model.layout())) add_line(hash, part.name);
   add_arrangement(hash, options.arrangement);
+  add_music(hash, output, options.arrangement);
   return hash.hex().substr(0, kHashDigits / 2);
 }
 

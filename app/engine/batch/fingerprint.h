@@ -7,14 +7,13 @@
 
 #include "app/engine/batch/batch_options.h"
 #include "app/engine/batch/inputs.h"
+#include "app/engine/export/export.h"
 #include "model/store/model.h"
 
 // A batch keeps no record of its own of what it has done. Each output carries its job's fingerprint in a tag,
 // so the knowledge moves with the files, and holds on every machine that can see them.
 
 namespace unbraid {
-
-constexpr const char* kFingerprintTag = "UNBRAID_JOB";
 
 /// A hash of all that decides the samples of a job's files, but for its audio.
 std::string settings_hash(const BatchOptions& options, const Model& model);

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "app/engine/batch/fingerprint.h"
+#include "app/engine/daw/daw_session.h"
 #include "app/engine/export/error_names.h"
 #include "dsp/base/content_hash.h"
 #include "dsp/base/error.h"
@@ -40,7 +41,8 @@ Occupancy inspect_names(std::span<const fs::path> paths, FunctionRef<bool(const 
     const bool present = fs::exists(fs::symlink_status(path, code));
     const bool file_for_a_folder = code == std::errc::not_a_directory;
     if (present || file_for_a_folder) {
-      const std::string fingerprint = read_tags(path).text(kFingerprintTag);
+      const std::string fingerprint =
+          is_session_file(path) ? job_of_session_file(path) : read_tags(path).text(kFingerprintTag);
       found.foreign |= fingerprint.empty() || (!found.is_empty() && fingerprint != found.fingerprint);
       found.irreplaceable |= file_for_a_folder || fs::is_directory(path, code) || is_protected(path);
       found.fingerprint = fingerprint;

@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <map>
 
+#include "app/engine/analysis/analyse.h"
 #include "app/engine/batch/fingerprint.h"
 #include "app/engine/batch/job_names.h"
 #include "app/engine/batch/name_claim.h"
 #include "app/engine/batch/picture_check.h"
 #include "app/engine/batch/space.h"
+#include "app/engine/export/error_names.h"
+#include "app/engine/export/music.h"
 #include "app/engine/export/name_template.h"
+#include "app/engine/song/song.h"
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
 #include "model/separation/chunk_grid.h"
@@ -48,12 +52,19 @@ void attempt(Job& job, const Step& step) {
   }
 }
 
+bool names_need_analysis(const ExportOptions& output) {
+  const NameTemplate pattern = parse_name_template(output.template_text());
+  return (pattern.uses(NameField::bpm) && (output.tag_analysis || output.target_bpm)) ||
+         (pattern.uses(NameField::key) && (output.tag_analysis || output.target_key));
+}
+
 class Planner {
  public:
-  Planner(Plan& plan, std::stop_token stop)
+  Planner(Plan& plan, std::stop_token stop, ThreadPool* pool)
       : plan_(plan),
         options_(plan.options),
         stop_(std::move(stop)),
+        pool_(pool),
         settings_(settings_hash(plan.options, plan.model)),
         names_need_tags_(parse_name_template(options_.output.template_text()).uses_tags()) {}
 
@@ -61,11 +72,15 @@ class Planner {
     throw_if_stopped(stop_);
     if (options_.audio_track) input.audio_track = options_.audio_track;
     Job job{.input = input, .state = input.error.empty() ? Job::State::pending : Job::State::failed};
-    Origin origin{.file = input.file, .model = plan_.model.name};
+    Origin origin{.file = input.file,
+                  .model = plan_.model.name,
+                  .speed = options_.arrangement.speed,
+                  .semitones = options_.arrangement.semitones};
     plan_.inputs.add(input.file);
     if (in_shard || options_.output.keep_video)
       attempt(job, [&] { origin.format = probe_audio(input.file, input.audio_track); });
     if (names_need_tags_) origin.tags = read_tags(input.file);
+    if (names_need_analysis(options_.output)) attempt(job, [&] { name_by_music(input, origin); });
     attempt(job, [&] { measure(job, origin); });
 
     JobNames names(plan_, input, std::move(origin));
@@ -92,6 +107,20 @@ class Planner {
   }
 
  private:
+  /// The analysis is cached, so the run does not repeat it.
+  void name_by_music(const Input& input, Origin& origin) const {
+    Arrangement arrangement = options_.arrangement;
+    const auto analyse = [&] {
+      const Song song = open_song(input.file, {.stop = stop_, .stream = input.audio_track});
+      return analyse_song(*song.decoded.audio, song.profile, {{.pool = pool_, .stop = stop_}});
+    };
+    try {
+      fit_to_music(options_.output, arrangement, origin, analyse);
+    } catch (const Error& error) {
+      throw Error(naming_once(input.file, error.what()), error.kind());
+    }
+  }
+
   void measure(Job& job, const Origin& origin) const {
     job.seconds = options_.excerpt.seconds_of(origin.format.seconds);
     // The header's length is an estimate, so what is just past the limit is left for the run to refuse.
@@ -207,6 +236,7 @@ class Planner {
   Plan& plan_;
   const BatchOptions& options_;
   std::stop_token stop_;
+  ThreadPool* pool_;
   std::string settings_;
   bool names_need_tags_;
   std::vector<Namesakes> groups_;
@@ -216,12 +246,12 @@ class Planner {
 }  // namespace
 
 Plan plan_batch(std::span<const Input> inputs, const BatchOptions& options, const Model& model,
-                const std::stop_token& stop) {
+                const std::stop_token& stop, ThreadPool* pool) {
   options.validate();
   for (const PlannedNetwork& network : model.plan.networks) check_segment(network.info, options.separation);
   Plan plan{options, model};
   for (const fs::path& file : options.other_inputs) plan.inputs.add(file);
-  Planner planner(plan, stop);
+  Planner planner(plan, stop, pool);
   for (std::size_t index = 0; index < inputs.size(); ++index)
     planner.add(inputs[index], options.shard.takes(index));
   if (!options.beside_source) check_writable_folder(JobNames(plan, {}, {}).folder());

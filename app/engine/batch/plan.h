@@ -59,10 +59,11 @@ struct Plan {
 };
 
 /// Works out names and sizes, and what is already done. It writes nothing to the output folder, and decodes
-/// an input only if outputs that may be its own are there. Every shard arrives at the same names.
-/// Throws for bad options and for an output folder that cannot be written.
+/// an input only if outputs that may be its own are there, or if its names need its analysis, for which it
+/// uses `pool`. Every shard arrives at the same names. Throws for bad options and for an output folder that
+/// cannot be written.
 Plan plan_batch(std::span<const Input> inputs, const BatchOptions& options, const Model& model,
-                const std::stop_token& stop = {});
+                const std::stop_token& stop = {}, ThreadPool* pool = nullptr);
 
 /// Throws an Error of the kind `disk_full` if the outputs and their scratch files cannot fit. If they merely
 /// may not, returns a warning.

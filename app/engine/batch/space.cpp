@@ -51,7 +51,7 @@ std::int64_t scratch_bytes_for(const Plan& plan, const Origin& origin, double se
     if (std::ranges::none_of(stage.outputs, is_split)) continue;
     samples += seconds * origin.format.rate * channels * static_cast<double>(stage.outputs.size());
   }
-  if (!encoding.has_headroom() && output.clip_mode == ClipMode::rescale) {
+  if (output.may_change_level(encoding)) {
     const std::size_t spilled = output.format == AudioFormat::stem
                                     ? 2 * ni_stem_parts(layout).size()
                                     : channels * export_parts(output, layout).size();

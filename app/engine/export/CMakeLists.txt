@@ -3,7 +3,9 @@ unbraid_library(export
     block_pump.cpp
     export.cpp
     export_options.cpp
+    levelling.cpp
     lyrics_file.cpp
+    music.cpp
     name_template.cpp
     options_json.cpp
     output_files.cpp
@@ -11,5 +13,5 @@ unbraid_library(export
     portable_names.cpp
     rendered_parts.cpp
     unicode.cpp
-  PUBLIC unbraid::io unbraid::render
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::utf8proc)
+  PUBLIC unbraid::daw unbraid::io unbraid::render
+  PRIVATE unbraid::analysis nlohmann_json::nlohmann_json PkgConfig::utf8proc)

@@ -4,7 +4,9 @@
 #include <cmath>
 
 #include "app/engine/export/block_pump.h"
+#include "app/engine/export/levelling.h"
 #include "app/engine/export/lyrics_file.h"
+#include "app/engine/export/music.h"
 #include "app/engine/export/output_files.h"
 #include "app/engine/export/rendered_parts.h"
 #include "dsp/base/error.h"
@@ -16,9 +18,6 @@
 
 namespace unbraid {
 namespace {
-
-/// The peak after rescaling, with room for dither.
-constexpr float kRescaledPeak = 0.999F;
 
 void check_exportable(const ExportJob& job, const OutputForm& form, const AudioShape& rendered) {
   if (rendered.frames == 0) throw Error("there is nothing to export in that range");
@@ -58,8 +57,9 @@ std::vector<std::string> format_notices(const ExportJob& job, const OutputForm& 
   return notices;
 }
 
-std::string decibels(float ratio) {
-  return fixed(20 * std::log10(ratio), 2) + " dB";
+MusicChannels music_channels(const std::vector<Part>& streams, int each, bool ni_stems) {
+  const int all = each * static_cast<int>(std::ranges::count(streams, false, &Part::is_click));
+  return {each, all, ni_stems ? each : all};  // the first stream of an NI Stems file is the mix
 }
 
 }  // namespace
@@ -86,6 +86,7 @@ ExportResult export_audio(const ExportJob& job) {
   const Tags tags = shared_tags(job, form, rate);
   note(tags.notices);
   OutputFiles outputs(job, form, files, shape, tags);
+  note(outputs.session_notices());
   const auto run_pass = [&](ExportPass pass, AudioSource& source, FunctionRef<void(AudioView)> take) {
     outputs.open();
     pump_blocks(source, job.workers, take, [&](double fraction) {
@@ -96,38 +97,39 @@ ExportResult export_audio(const ExportJob& job) {
   // Encoding goes ahead in the hope that nothing clips. If something does, it starts again from the spill.
   const bool can_clip = !form.encoding.has_headroom();
   std::optional<SpooledAudio> spill;
-  if (can_clip && job.options.clip_mode == ClipMode::rescale) spill.emplace(rate, shape.channels);
-  float highest = 0;
+  if (job.options.may_change_level(form.encoding)) spill.emplace(rate, shape.channels);
+  const MusicChannels channels = music_channels(streams, result.shape.channels, ni_stems);
+  MusicMeter meter(rate, channels, job.options.loudness.has_value());
+  const auto may_stand = [&] { return !spill || (!job.options.loudness && meter.highest() <= 1); };
   run_pass(ExportPass::rendering, audio, [&](AudioView block) {
-    const float block_peak = peak(block);
-    if (!std::isfinite(block_peak))
-      throw Error("the stems are not finite; the model's weights may be damaged");
-    highest = std::max(highest, block_peak);
+    meter.add(block);
     if (spill) spill->append(block);
-    if (!spill || highest <= 1) outputs.write(block);
+    if (may_stand()) outputs.write(block);
   });
-  if (spill && highest > 1) {
-    result.gain = kRescaledPeak / highest;
-    result.notices.push_back(
-        concat("the output would clip, so all of it got a gain of ", decibels(result.gain)));
-    run_pass(ExportPass::rescaling, *spill, [&](AudioView block) {
-      scale(block, result.gain);
-      outputs.write(block);
-    });
-  } else if (can_clip && highest > 1) {
-    result.notices.push_back(concat("the output clips, by up to ", decibels(highest)));
+  const Level level =
+      choose_level(job.options, can_clip, meter, spill ? &*spill : nullptr, channels, job.workers.stop);
+  result.gain = level.gain;
+  note(level.notices);
+  if (!may_stand()) {
+    LevelledParts levelled(*spill, channels, level);
+    run_pass(ExportPass::rescaling, levelled, [&](AudioView block) { outputs.write(block); });
   }
   spill.reset();
   result.paths = outputs.commit();
-  note(copy_lyrics_file(job.origin.file, result.paths, retiming_of(job), !job.next_paths));
+  note(copy_lyrics_file(job.origin.file, std::span(result.paths).first(files.size()), retiming_of(job),
+                        !job.next_paths));
   return result;
 }
 
 ExportResult export_to_unused_paths(ExportJob job, const std::filesystem::path& folder) {
+  const std::vector<std::string> notices = fit_to_music(
+      job.options, job.arrangement, job.origin, [&] { return job.analyse ? job.analyse() : Analysis{}; });
   job.next_paths = [&] { return unused_export_paths(folder, job.options, job.layout, job.origin); };
   job.paths = job.next_paths();
   remove_abandoned_drafts_in(job.paths.front().parent_path());
-  return export_audio(job);
+  ExportResult result = export_audio(job);
+  result.notices.insert(result.notices.begin(), notices.begin(), notices.end());
+  return result;
 }
 
 }  // namespace unbraid

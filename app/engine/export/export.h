@@ -10,12 +10,15 @@
 #include "dsp/base/thread_pool.h"
 #include "dsp/io/tags.h"
 #include "dsp/mix/arrangement.h"
+#include "dsp/music/analysis.h"
 #include "dsp/signal/audio_source.h"
 
 namespace unbraid {
 
 /// Every exported file names the model in this tag, by which a scan knows to pass over it.
 constexpr const char* kModelTag = "UNBRAID_MODEL";
+/// A batch names the job in this one, by which it knows what is done.
+constexpr const char* kFingerprintTag = "UNBRAID_JOB";
 
 /// Where a song's stems came from. It gives their files a name, a depth and tags.
 struct Origin {
@@ -24,10 +27,14 @@ struct Origin {
   Tags tags;
   std::string model;  // empty if nothing was separated, and the title then stays as it is
   std::string track;  // for {track}; by default, the file's name
+  // At which it is exported. Names follow them.
+  double speed = 1;
+  double semitones = 0;
 };
 
-/// The paths of an export's files inside its folder, one for each of export_parts(). It touches no file, so
-/// it serves as a preview. From 2 on, `number` sets them apart from those of another song of the same name.
+/// The paths of an export's files inside its folder, one for each of export_parts() and then of the options'
+/// sessions. It touches no file, so it serves as a preview. From 2 on, `number` sets them apart from those of
+/// another song of the same name.
 std::vector<std::filesystem::path> export_names(const ExportOptions& options, const StemLayout& stems,
                                                 const Origin& origin, int number = 1);
 
@@ -44,7 +51,7 @@ std::int64_t estimated_export_bytes(const ExportOptions& options, const StemLayo
 
 enum class ExportPass {
   rendering,
-  rescaling,  // only if the first pass would have clipped
+  rescaling,  // only if the level has to change
 };
 
 struct ExportJob {
@@ -53,7 +60,7 @@ struct ExportJob {
   StemLayout layout;
   Origin origin;
   ExportOptions options;
-  /// One for each of export_parts(). An empty path leaves that part out.
+  /// One for each of export_names(). An empty path leaves that file out.
   std::vector<std::filesystem::path> paths;
 
   Arrangement arrangement;
@@ -71,11 +78,15 @@ struct ExportJob {
   std::function<void()> before_commit;
   /// The part of the song that `stems` cover, if not all of it.
   std::optional<FrameRange> excerpt;
+  /// The paths with none left out, for a session to name. Without it, that is `paths`.
+  std::function<std::vector<std::filesystem::path>()> all_paths;
+  /// For export_to_unused_paths(), which calls it if it needs the song's beats or key.
+  std::function<Analysis()> analyse;
 };
 
 struct ExportResult {
   AudioShape shape;  // of each file, or of each stream of an NI Stems file
-  float gain = 1;    // below 1 if the files would have clipped
+  float gain = 1;    // for a loudness, or below 1 if the files would have clipped
   /// For the user, a line each: another rate or depth, the gain.
   std::vector<std::string> notices;
   std::vector<std::filesystem::path> paths;  // the job's, or the last that `next_paths` gave
@@ -86,7 +97,8 @@ struct ExportResult {
 /// bytes.
 ExportResult export_audio(const ExportJob& job);
 
-/// The same, to unused_export_paths(), which it chooses again if another program takes one meanwhile.
+/// The same after fit_to_music(), and to unused_export_paths(), which it chooses again if another program
+/// takes one meanwhile.
 ExportResult export_to_unused_paths(ExportJob job, const std::filesystem::path& folder);
 
 }  // namespace unbraid

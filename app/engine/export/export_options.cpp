@@ -6,6 +6,7 @@
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
 #include "dsp/mix/presets.h"
+#include "dsp/music/corrections.h"
 
 namespace unbraid {
 namespace {
@@ -34,6 +35,40 @@ std::vector<Part> two_stem_parts(const ExportOptions& options, const StemLayout&
   return {chosen, rest};
 }
 
+std::vector<Part> music_parts(const ExportOptions& options, const StemLayout& stems) {
+  if (options.format == AudioFormat::stem) return {{"stems", "", ni_stem_parts(stems).front().stems}};
+  if (!options.mix_title.empty()) return {{options.mix_title, options.mix_title, stems.all_leaves()}};
+  std::vector<Part> parts;
+  if (!options.two_stems.empty()) {
+    parts = two_stem_parts(options, stems);
+  } else {
+    for (const std::string& name : options.stems.empty() ? stems.leaf_ids() : options.stems) {
+      parts.push_back(part_for_stem(stems, name));
+    }
+    std::ranges::sort(parts, {}, &Part::stems);
+    parts.erase(std::ranges::unique(parts, {}, &Part::stems).begin(), parts.end());
+  }
+  return parts;
+}
+
+void validate_musical(const ExportOptions& options) {
+  const auto is_within = [](std::optional<double> value, double lowest, double highest) {
+    return !value || (*value >= lowest && *value <= highest);
+  };
+  require(is_within(options.count_in_bars, 0, kMaxCountInBars),
+          concat("a count-in has at most ", kMaxCountInBars, " bars"));
+  require(is_within(options.target_bpm, kSlowestBpm, kFastestBpm),
+          concat("the tempo must be from ", kSlowestBpm, " to ", kFastestBpm, " BPM"));
+  require(is_within(options.loudness, kQuietestLufs, kLoudestLufs),
+          concat("the loudness must be from ", kQuietestLufs, " to ", kLoudestLufs, " LUFS"));
+  const bool has_project = options.sessions.size() > options.sessions.count(SessionFormat::midi);
+  require(options.format != AudioFormat::stem || !(options.has_click_track() || has_project),
+          "an NI Stems file has no place for a click, and a DAW's project cannot play it");
+  require(!options.keep_video ||
+              !(options.has_click_track() || options.count_in_bars > 0 || options.target_bpm || has_project),
+          "the picture cannot be kept with a click track, a count-in, another tempo or a DAW's project");
+}
+
 }  // namespace
 
 void ExportOptions::validate() const {
@@ -45,6 +80,12 @@ void ExportOptions::validate() const {
           concat("the bit rate must be from ", kMinBitrate, " to ", kMaxBitrate, " kbit/s"));
   require(mp3_preset >= 0 && mp3_preset <= 9, "the MP3 preset must be from 0 to 9");
   parse_name_template(template_text());
+  validate_musical(*this);
+}
+
+bool ExportOptions::may_change_level(const Encoding& encoding) const {
+  return loudness || clip_mode == ClipMode::limit ||
+         (clip_mode == ClipMode::rescale && !encoding.has_headroom());
 }
 
 std::string_view ExportOptions::template_text() const {
@@ -64,17 +105,12 @@ Encoding ExportOptions::encoding(SampleDepth input_depth) const {
 
 std::vector<Part> export_parts(const ExportOptions& options, const StemLayout& stems) {
   options.validate();
-  if (options.format == AudioFormat::stem) return {{"stems", "", ni_stem_parts(stems).front().stems}};
-  if (!options.mix_title.empty()) return {{options.mix_title, options.mix_title, stems.all_leaves()}};
-  std::vector<Part> parts;
-  if (!options.two_stems.empty()) {
-    parts = two_stem_parts(options, stems);
-  } else {
-    for (const std::string& name : options.stems.empty() ? stems.leaf_ids() : options.stems) {
-      parts.push_back(part_for_stem(stems, name));
-    }
-    std::ranges::sort(parts, {}, &Part::stems);
-    parts.erase(std::ranges::unique(parts, {}, &Part::stems).begin(), parts.end());
+  std::vector<Part> parts = music_parts(options, stems);
+  if (options.has_click_track()) {
+    const std::string name = options.mix_title.empty() ? "click" : "Click";
+    require(std::ranges::none_of(parts, [](const Part& part) { return lower_case(part.name) == "click"; }),
+            "a stem is called click, so the click track would have its name");
+    parts.push_back({.name = name, .title = "Click", .is_click = true});
   }
   require(parts.size() == 1 || parse_name_template(options.template_text()).uses(NameField::stem),
           "the name template needs {stem}, or every stem would get the same name");

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "app/engine/daw/session_format.h"
 #include "dsp/io/audio_format.h"
+#include "dsp/music/key.h"
 #include "dsp/signal/stem_layout.h"
 
 namespace unbraid {
@@ -14,7 +17,11 @@ namespace unbraid {
 enum class ClipMode {
   rescale,  // every file gets the same gain, so the stems still fit together
   clamp,
+  limit,  // they are turned down only around the peaks, as in playback; floats are too
 };
+
+constexpr double kQuietestLufs = -70;
+constexpr double kLoudestLufs = -5;
 
 /// The second file of a two-stem export.
 enum class OtherMethod {
@@ -45,6 +52,22 @@ struct ExportOptions {
   bool wav_was_named = false;
   /// See portable_names.h. It is also in effect wherever the file system needs it.
   bool portable_names = false;
+  /// The usual names say so if the speed or the key has changed: "Song (Karaoke, -2 st)".
+  bool names_show_change = false;
+
+  // See music.h.
+  bool tag_analysis = false;
+  bool click = false;        // in a mix; stems get a click track
+  bool click_track = false;  // a file of its own, even beside a mix
+  int count_in_bars = 0;     // 0 leaves it to the arrangement
+  std::optional<Key> target_key;
+  std::optional<double> target_bpm;
+  std::optional<double> loudness;  // LUFS, of the files played together
+  std::set<SessionFormat> sessions;
+
+  bool has_click_track() const { return click_track || (mix_title.empty() && (click || count_in_bars > 0)); }
+  /// Whether the audio must wait in a scratch file until its level is known.
+  bool may_change_level(const Encoding& encoding) const;
 
   /// Throws an Error of the kind `usage` for what no model could export.
   void validate() const;
@@ -69,6 +92,7 @@ struct Part {
   std::string title;           // added to the song's: "Vocals", "No Vocals"; empty for a whole NI Stems file
   Leaves stems;                // what it sums
   bool with_residual = false;  // it also takes what the stems lack of the song
+  bool is_click = false;       // the click track, which comes last and has no stems
 };
 
 /// The files to make of a model's `stems`. Throws an Error of the kind `usage` if the options do not suit

@@ -1,15 +1,16 @@
 #include "app/engine/export/output_form.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "app/engine/export/music.h"
 #include "app/engine/export/name_template.h"
 #include "app/engine/export/portable_names.h"
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
 #include "dsp/io/ni_stems.h"
 #include "dsp/os/file_status.h"
+#include "dsp/render/metronome.h"
 
 namespace unbraid {
 namespace {
@@ -22,9 +23,25 @@ std::string position_in_set(std::string text, std::size_t digits) {
   return std::string(digits - std::min(digits, text.size()), '0') + text;
 }
 
-NameValues name_values(const Origin& origin) {
+void follow_speed(Tags& tags, const ExportOptions& options, double speed) {
+  if (speed == 1 && !options.tag_analysis) return;
+  const std::string tempo = tempo_tag_at(tags.text("BPM"), speed);
+  tags.fields.erase("BPM");
+  if (!tempo.empty()) tags.set("BPM", tempo);
+}
+
+void follow_pitch(Tags& tags, double semitones) {
+  const std::string key = key_tag_at(tags.text("INITIALKEY"), semitones);
+  tags.fields.erase("INITIALKEY");
+  if (!key.empty()) tags.set("INITIALKEY", key);
+}
+
+NameValues name_values(const ExportOptions& options, const Origin& origin) {
+  Tags tags{origin.tags.fields};
+  follow_speed(tags, options, origin.speed);
+  follow_pitch(tags, origin.semitones);
   const auto tag = [&](const char* name, const std::string& otherwise) {
-    const std::string text = origin.tags.text(name);
+    const std::string text = tags.text(name);
     return text.find_first_not_of(' ') == std::string::npos ? otherwise : text;
   };
   const std::string track = origin.track.empty() ? track_name(origin.file) : origin.track;
@@ -45,12 +62,16 @@ NameValues name_values(const Origin& origin) {
           {NameField::key, tag("INITIALKEY", "Unknown Key")}};
 }
 
-void follow_speed(Tags& tags, double speed) {
-  const std::string text = tags.text("BPM");
-  double tempo = 0;
-  std::from_chars(text.data(), text.data() + text.size(), tempo);
-  tags.fields.erase("BPM");
-  if (tempo > 0 && tempo < 1000) tags.set("BPM", concat(std::round(tempo * speed * 100) / 100));
+/// It goes with the name of a mix, and otherwise with the track's.
+void show_change(const ExportOptions& options, const Origin& origin, NameValues& values,
+                 std::vector<Part>& parts) {
+  const std::string change = change_text(options, origin);
+  if (!options.names_show_change || !options.name_template.empty() || change.empty()) return;
+  if (options.mix_title.empty()) {
+    values[NameField::track] += concat(" (", change, ')');
+  } else {
+    for (Part& part : parts) part.name += ", " + change;
+  }
 }
 
 }  // namespace
@@ -76,6 +97,10 @@ Retiming retiming_of(const ExportJob& job) {
   Retiming retiming{.start = static_cast<double>(offset + range.start) / shape.rate,
                     .speed = job.arrangement.speed};
   if (offset + range.end < song_frames) retiming.end = static_cast<double>(offset + range.end) / shape.rate;
+  if (!job.options.mix_title.empty() || job.options.has_click_track())
+    retiming.lead =
+        static_cast<double>(count_in_for(arrangement_of_stems(job), range.start, shape.rate).frames) /
+        shape.rate;
   return retiming;
 }
 
@@ -93,20 +118,25 @@ Tags shared_tags(const ExportJob& job, const OutputForm& form, int rate) {
     if (mark.end) mark.end = std::max(*mark.end - origin, 0.0);
   }
   note(retime(tags, retiming_of(job), job.stems.shape().rate, rate));
-  if (job.arrangement.speed != 1) follow_speed(tags, job.arrangement.speed);
-  // Keys are written in several notations, and none is better than a wrong one.
-  if (std::fmod(job.arrangement.semitones, 12) != 0 && tags.fields.erase("INITIALKEY") > 0) {
-    tags.notices.emplace_back("the key was dropped from the tags, since the pitch has changed");
+  follow_speed(tags, job.options, job.arrangement.speed);
+  if (std::fmod(job.arrangement.semitones, kPitchClasses) != 0 && tags.fields.contains("INITIALKEY")) {
+    if (!job.options.tag_analysis) tags.fields.erase("INITIALKEY");
+    follow_pitch(tags, job.arrangement.semitones);
+    if (!tags.fields.contains("INITIALKEY"))
+      tags.notices.emplace_back("the key was dropped from the tags, since the pitch has changed");
   }
   note(fit_tags(tags, form.encoding.format));
   return tags;
 }
 
-Tags tags_for(const Part& part, const Origin& origin, Tags shared) {
+Tags tags_for(const Part& part, const ExportJob& job, Tags shared) {
+  const Origin& origin = job.origin;
   if (origin.model.empty()) return shared;
   std::string title = shared.text("TITLE");
   if (title.empty()) title = printable(track_name(origin.file));
-  shared.set("TITLE", part.title.empty() ? title : concat(title, " (", part.title, ")"));
+  std::vector remarks{part.title, change_text(job.arrangement.speed, job.arrangement.semitones)};
+  std::erase(remarks, "");
+  shared.set("TITLE", remarks.empty() ? title : concat(title, " (", join(remarks, ", "), ")"));
   shared.set(kModelTag, origin.model);
   shared.set("ENCODEDBY", concat("Unbraid (", origin.model, ")"));  // the same, where players show it
   return shared;
@@ -114,17 +144,29 @@ Tags tags_for(const Part& part, const Origin& origin, Tags shared) {
 
 std::vector<fs::path> export_names(const ExportOptions& options, const StemLayout& stems,
                                    const Origin& origin, int number) {
-  const std::vector<Part> parts = export_parts(options, stems);
+  std::vector<Part> parts = export_parts(options, stems);
   const NameTemplate pattern = parse_name_template(options.template_text());
-  NameValues values = name_values(origin);
-  values[NameField::ext] = output_form(options, origin).extension;
-  std::vector<fs::path> names;
-  for (const Part& part : parts) {
-    values[NameField::stem] = part.name;
-    const fs::path name = pattern.expand(values, number);
-    fs::path& path = names.emplace_back();
-    for (const fs::path& piece : name)
+  NameValues values = name_values(options, origin);
+  show_change(options, origin, values, parts);
+  const auto name_of_file = [&](const std::string& stem, std::string_view extension) {
+    values[NameField::stem] = stem;
+    values[NameField::ext] = extension;
+    fs::path path;
+    for (const fs::path& piece : pattern.expand(values, number))
       path /= options.portable_names ? fs::path(portable_name(piece.string())) : piece;
+    return path;
+  };
+  const std::string audio_extension = output_form(options, origin).extension;
+  std::vector<fs::path> names;
+  names.reserve(parts.size() + options.sessions.size());
+  for (const Part& part : parts) names.push_back(name_of_file(part.name, audio_extension));
+  for (const SessionFormat format : options.sessions) {
+    const std::string beside_stems = format == SessionFormat::midi ? "tempo" : "session";
+    const std::string_view extension = kSessionExtensions[static_cast<int>(format)];
+    fs::path name = name_of_file(options.mix_title.empty() ? beside_stems : parts.front().name, extension);
+    if (name.extension() != concat('.', extension))
+      name.replace_extension(extension);  // the template has no {ext}
+    names.push_back(std::move(name));
   }
   return names;
 }

@@ -23,7 +23,7 @@ Retiming retiming_of(const ExportJob& job);
 /// dropped is in their notices.
 Tags shared_tags(const ExportJob& job, const OutputForm& form, int rate);
 
-/// With the part's title and the model's name added.
-Tags tags_for(const Part& part, const Origin& origin, Tags shared);
+/// With the part's title, any change of speed or pitch, and the model's name added.
+Tags tags_for(const Part& part, const ExportJob& job, Tags shared);
 
 }  // namespace unbraid

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "app/engine/export/music.h"
+
 namespace unbraid {
 namespace {
 
@@ -40,13 +42,16 @@ RenderedParts::RenderedParts(const ExportJob& job, const std::vector<Part>& part
     with_residual_ = std::make_unique<WithResidual>(job.stems, *job.song);
     stems.emplace_back();
   }
-  std::vector<Leaves> outputs;
+  Routing routing;
+  if (!job.options.mix_title.empty()) routing.mix = 0;
   for (const Part& part : parts) {
-    outputs.push_back(part.stems);
-    if (with_residual_ && part.with_residual) outputs.back().push_back(job.layout.leaf_count());
+    if (part.is_click) routing.click_track = static_cast<int>(routing.outputs.size());
+    routing.outputs.push_back(part.stems);
+    if (with_residual_ && part.with_residual) routing.outputs.back().push_back(job.layout.leaf_count());
   }
-  renderer_ = std::make_unique<Renderer>(with_residual_ ? *with_residual_ : job.stems, StemLayout(stems),
-                                         job.arrangement, std::move(outputs), job.range);
+  renderer_ =
+      std::make_unique<Renderer>(with_residual_ ? *with_residual_ : job.stems, StemLayout(stems),
+                                 arrangement_of_stems(job), std::move(routing), job.range, job.workers);
   shape_ = renderer_->shape();
   rendered_channels_ = shape_.channels / static_cast<int>(parts.size());
   if (stereo) shape_.channels = 2 * static_cast<int>(parts.size());

@@ -123,7 +123,7 @@ TEST(ExportOptions, ReadVersion1AndWhatTheyWrite) {
   for (const ExportOptions& each : {options, ExportOptions{}, {.stems = {"bass"}}, {.mix_title = "Mix"}}) {
     EXPECT_EQ(export_options_from_json(to_json(each)), each);
   }
-  EXPECT_THAT([] { export_options_from_json(R"({"version": 2})"); }, fails_with("newer"));
+  EXPECT_THAT([] { export_options_from_json(R"({"version": 3})"); }, fails_with("newer"));
   EXPECT_THAT([] { export_options_from_json(R"({"version": 1, "stems": 3})"); }, fails_with("damaged"));
 }
 
