@@ -11,6 +11,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # A header that matches the pattern may be included only under these folders.
 LIBRARY_HOMES = {
     r"hwy/|immintrin|arm_neon": ("model/kernels",),
+    r"volk\.h|vulkan/": ("model/vulkan",),
     r"fftw3|soxr": ("dsp/signal",),
     r"libav|libsw|sndfile|taglib/": ("dsp/io",),
     r"ebur128": ("dsp/analysis",),
@@ -26,12 +27,13 @@ LIBRARY_HOMES = {
 }
 
 # Beyond the order of the layers: what each folder may not include. The plugin shares a process with its host.
+NOT_IN_PLUGIN = ("dsp/io", "dsp/render", "model/vulkan", "model/check", "model/placement", "model/import")
 FORBIDDEN = {
     "ui": ("model", "app"),
     "app/engine": ("ui",),
     "app/cli": ("ui",),
-    "app/engine/track": ("dsp/io", "dsp/render", "model/check", "model/import"),
-    "app/plugin": ("dsp/io", "dsp/render", "model/check", "model/import", "ui", "app/cli", "app/desktop", "app/engine"),
+    "app/engine/track": NOT_IN_PLUGIN,
+    "app/plugin": (*NOT_IN_PLUGIN, "ui", "app/cli", "app/desktop", "app/engine"),
 }
 ALLOWED_ANYWAY: dict[str, tuple[str, ...]] = {"app/plugin": ("app/engine/track",)}
 

@@ -3,6 +3,8 @@ add_executable(unbraid
   arguments.cpp
   batch_report.cpp
   decode_command.cpp
+  device_option.cpp
+  devices_command.cpp
   engine_options.cpp
   format_options.cpp
   json_object.cpp

@@ -26,6 +26,7 @@ struct Invocation {
 int separate_command(const Invocation& call);
 int analyse_command(const Invocation& call);
 int decode_command(const Invocation& call);
+int devices_command(const Invocation& call);
 int models_command(const Invocation& call);
 int score_command(const Invocation& call);
 int voices_command(const Invocation& call);
@@ -40,6 +41,7 @@ struct Command {
 
 inline constexpr std::array kCommands{
     Command{"models", "List, get, add and remove models", models_command},
+    Command{"devices", "List the processor and the graphics cards", devices_command},
     Command{"decode", "Write a file's audio, and split nothing", decode_command},
     Command{"analyse", "Find the tempo, beats, key, chords and loudness", analyse_command},
     Command{"score", "Measure a model on songs with true stems", score_command},

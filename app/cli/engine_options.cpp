@@ -112,11 +112,7 @@ void EngineOptions::add_to(Arguments& arguments, const std::string& model_flags)
   });
   arguments.flag("--raw", "The network's own output, which need not sum to the song", separation.raw);
   add_threads_option(arguments, threads);
-  arguments.option("-d,--device", "cpu", "For scripts written for Demucs", [](auto& value) {
-    if (lower_case(value) == "cpu") return;
-    throw usage_error(
-        concat("Unbraid runs on the CPU and not on '", printable(value), "'; use -d cpu, or leave it out"));
-  });
+  device.add_to(arguments, "Where RoFormers run (auto: where their check was fastest)");
   arguments.section("");
   arguments.option("-s,--sig", "SIG", "", [](auto& value) { throw demucs_model_error(value); });
 }
@@ -149,9 +145,11 @@ std::vector<CatalogueEntry> EngineOptions::pending_downloads() const {
 }
 
 ObtainedModel EngineOptions::obtain(const Invocation& call) const {
-  const ModelRequest asked = request();
+  ModelRequest asked = request();
+  asked.placement = device.placement(call.output);
   ObtainedModel obtained = obtain_model(ModelStore(repo), asked, fetch_options(call, offline, threads));
   if (!obtained.notice.empty()) call.output.notice(obtained.notice);
+  report_places(obtained.model, asked.placement, call.output);
   const LoadedNetwork& first = obtained.model.networks.front();
   const std::string chosen =
       first.arithmetic != first.precision ? concat(" (", name_of(first.arithmetic), ")") : "";

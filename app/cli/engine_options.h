@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "app/cli/commands.h"
+#include "app/cli/device_option.h"
 #include "model/import/obtain.h"
 #include "model/separation/settings.h"
 
@@ -16,6 +17,7 @@ struct EngineOptions {
   bool offline = false;
   SeparationSettings separation;
   int threads = 0;  // 0: every core that may be used
+  DeviceOption device;
 
   void add_to(Arguments& arguments, const std::string& model_flags = "-n,--name,--model");
   int thread_count() const;

@@ -74,6 +74,8 @@ int check_models(const ModelStore& store, Operands names, ModelRequest request, 
   for (const std::string& name : names) {
     request.name = name;
     if (check_model(store, request, options).back().verdict == Verdict::failed) exit_code = kExitFailure;
+    for (const DeviceCheck& check : check_devices(store, request, options))
+      report_device_check(check, output);
   }
   return exit_code;
 }
@@ -87,6 +89,7 @@ int models_command(const Invocation& call) {
   bool offline = false;
   int threads = 0;
   ModelRequest recipe;
+  DeviceOption device;
   Arguments arguments(kModelsUsage);
   arguments.option("--config", "YAML", "With add or check: the config that comes with the checkpoint",
                    [&](auto& value) { config = value; });
@@ -96,6 +99,7 @@ int models_command(const Invocation& call) {
   arguments.option("--repo", "DIR", "Keep models in this folder", [&](auto& value) { repo = value; });
   arguments.flag("--offline", "Never use the network", offline);
   add_threads_option(arguments, threads);
+  device.add_to(arguments, "With check: the device to try (auto: every graphics card)");
   call.output.add_options(arguments);
   const auto words = arguments.parse(call.words);
   if (!words) return kExitSuccess;
@@ -126,7 +130,8 @@ int models_command(const Invocation& call) {
     if (!added.notice.empty()) call.output.notice(added.notice);
     report_ready(store, added.name, call.output);
   } else if (action == "check" && !operands.empty()) {
-    return check_models(store, operands, {.config = config}, fetching, call.output);
+    return check_models(store, operands, {.config = config, .placement = device.placement(call.output)},
+                        fetching, call.output);
   } else if (action == "save" && operands.size() == 1) {
     recipe.name = name;
     store.save(operands[0], recipe_of(store, recipe));

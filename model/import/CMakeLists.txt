@@ -27,7 +27,7 @@ unbraid_library(import
     weight_format.cpp
     yaml.cpp
     zip_archive.cpp
-  PUBLIC unbraid::store yaml-cpp
+  PUBLIC unbraid::placement yaml-cpp
   PRIVATE
     unbraid::htdemucs
     unbraid::check

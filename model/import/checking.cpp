@@ -1,5 +1,8 @@
 #include "model/import/checking.h"
 
+#include <algorithm>
+
+#include "dsp/base/text.h"
 #include "dsp/os/cpu.h"
 #include "model/check/check.h"
 #include "model/import/import_model.h"
@@ -37,6 +40,12 @@ CheckResult check_stored_network(const ModelStore& store, const std::string& nam
   return result;
 }
 
+/// Such a request is checked with no plan, since a network may have too many stems for any.
+bool names_one_network(const ModelStore& store, const ModelRequest& request) {
+  return request.ensemble.empty() && request.splits.empty() && request.config.empty() &&
+         store.knows(request.name) && std::holds_alternative<NetworkInfo>(store.look_up(request.name));
+}
+
 }  // namespace
 
 CheckResult run_check(const std::string& name, const ModelFile& file, const FetchOptions& options) {
@@ -66,15 +75,11 @@ void install_checked(const ModelStore& store, const std::string& name, const Mod
 
 std::vector<CheckResult> check_model(const ModelStore& store, const ModelRequest& request,
                                      const FetchOptions& options) {
-  const std::string& name = request.name;
-  const bool alone = request.ensemble.empty() && request.splits.empty();
-  // A network may have too many stems for any plan.
-  if (alone && request.config.empty() && store.knows(name) &&
-      std::holds_alternative<NetworkInfo>(store.look_up(name))) {
-    return {check_stored_network(store, name, options)};
-  }
+  if (names_one_network(store, request)) return {check_stored_network(store, request.name, options)};
 
-  const RequestPlan plan(store, request);
+  ModelRequest on_processor = request;
+  on_processor.placement = {.processor_only = true};
+  const RequestPlan plan(store, on_processor);
   std::vector<CheckResult> results;
   for (const PlannedNetwork& network : plan.plan().networks) {
     const ModelFile* const file = plan.file_of(network.name);
@@ -93,6 +98,33 @@ std::vector<CheckResult> check_model(const ModelStore& store, const ModelRequest
       model.name, options, [&](const Workers& workers) { return check_recipe(model, results, workers); }));
   if (!plan.reads_files()) store.keep_check(results.back());
   return results;
+}
+
+std::vector<DeviceCheck> check_devices(const ModelStore& store, const ModelRequest& request,
+                                       const FetchOptions& options) {
+  std::vector<DeviceCheck> checks;
+  const auto check_file = [&](const std::string& name, const ModelFile& file) {
+    const std::vector<vulkan::DeviceInfo> devices = devices_to_check(file, request.placement);
+    if (devices.empty()) return;
+    if (options.on_check)
+      options.on_check(concat(name, " on ", devices.size() == 1 ? devices[0].name : "each card"));
+    ThreadPool pool(threads_of(options));
+    std::ranges::move(check_on_devices(name, file, devices, {.pool = &pool, .stop = options.stop}),
+                      std::back_inserter(checks));
+  };
+  const auto check_stored = [&](const std::string& name) {
+    if (store.has_file(name)) check_file(name, open_model_file(store.path_of(name)));
+  };
+  if (names_one_network(store, request)) {
+    check_stored(request.name);
+    return checks;
+  }
+  const RequestPlan plan(store, request);
+  for (const PlannedNetwork& network : plan.plan().networks) {
+    const ModelFile* const given = plan.file_of(network.name);
+    given != nullptr ? check_file(network.name, *given) : check_stored(network.name);
+  }
+  return checks;
 }
 
 }  // namespace unbraid

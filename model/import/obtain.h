@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "model/placement/device_check.h"
 #include "model/store/model_store.h"
 #include "model/store/voice_encoder.h"
 
@@ -58,6 +59,7 @@ struct ModelRequest {
   /// Models to average with it, and stems to split further. These too are names or paths.
   std::vector<std::string> ensemble;
   std::vector<Split> splits;
+  Placement placement;
 };
 
 struct ObtainedModel {
@@ -71,6 +73,11 @@ struct ObtainedModel {
 /// reused.
 std::vector<CheckResult> check_model(const ModelStore& store, const ModelRequest& request,
                                      const FetchOptions& options = {});
+
+/// Compares each RoFormer of an installed model, or of a file, on the processor and on the request's device,
+/// or else on every graphics card. The verdicts decide where it runs when no device is named.
+std::vector<DeviceCheck> check_devices(const ModelStore& store, const ModelRequest& request,
+                                       const FetchOptions& options = {});
 
 /// For ModelStore::load(). It runs the clip of the check for a network that has had no trial yet.
 ArithmeticChooser arithmetic_by_trial(const FetchOptions& options = {});

@@ -38,7 +38,7 @@ Error unknown_model(const ModelStore& store, std::string_view name) {
 }
 
 RequestPlan::RequestPlan(const ModelStore& store, const ModelRequest& request)
-    : store_(store), precision_(request.precision) {
+    : store_(store), precision_(request.precision), placement_(request.placement) {
   const bool alone = request.ensemble.empty() && request.splits.empty();
   may_shadow_ = alone && !is_recipe_file(request.name);
   combination_.models.push_back(take(request.name, request.config));
@@ -133,13 +133,14 @@ Model RequestPlan::load(const ArithmeticChooser& choose) const {
   for (const PlannedNetwork& network : plan_.networks) {
     const auto given = networks_.find(network.name);
     if (given == networks_.end()) {
-      networks.push_back(store_.load_network(network, precision_, choose));
+      networks.push_back(load_placed(store_, network, precision_, placement_, choose));
       continue;
     }
     NetworkOptions options{.precision = precision_};
     if (network.stems != network.info.stems) options.stems = network.stems;
-    networks.push_back(naming_file(
-        given->second.path, [&] { return build_model(network.name, given->second.file, options, choose); }));
+    networks.push_back(naming_file(given->second.path, [&] {
+      return build_placed(network.name, given->second.file, options, placement_, choose);
+    }));
   }
   return {combination_.name(), plan_, std::move(networks)};
 }

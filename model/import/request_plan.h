@@ -53,6 +53,7 @@ class RequestPlan {
 
   const ModelStore& store_;
   Precision precision_;
+  Placement placement_;
   bool may_shadow_ = false;  // a file may have a name that the store knows, since nothing else is used
   // From files.
   std::map<std::string, GivenNetwork> networks_;

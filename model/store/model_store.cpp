@@ -209,14 +209,18 @@ void ModelStore::keep_safe(std::string_view name) const {
   fs::create_hard_link(path, own_ / path.filename(), ignored);
 }
 
+Precision ModelStore::precision_for(std::string_view name, Precision asked) const {
+  const bool falls_short = asked == Precision::fast && check_of(name).value_or(CheckResult()).needs_exact();
+  return falls_short ? Precision::exact : asked;
+}
+
 LoadedNetwork ModelStore::load_network(const PlannedNetwork& network, Precision precision,
                                        const ArithmeticChooser& choose) const {
   const std::string& name = network.name;
   if (has_file(name)) keep_safe(name);
   const std::optional<std::string> version = revision(name);
   if (!version) throw not_installed(name);
-  if (precision == Precision::fast && check_of(name).value_or(CheckResult()).needs_exact())
-    precision = Precision::exact;
+  precision = precision_for(name, precision);
   NetworkOptions options{.precision = precision};
   if (network.stems != network.info.stems) options.stems = network.stems;
   const std::string key = concat(name, '/', *version, '/', name_of(precision), '/', join(options.stems, "/"));

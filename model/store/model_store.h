@@ -78,6 +78,8 @@ class ModelStore {
              const ArithmeticChooser& choose = kept_arithmetic) const;
   LoadedNetwork load_network(const PlannedNetwork& network, Precision precision,
                              const ArithmeticChooser& choose = kept_arithmetic) const;
+  /// The precision that a loaded network would have.
+  Precision precision_for(std::string_view name, Precision asked) const;
 
   /// Replaces any model of that name.
   void install(std::string_view name, const ModelFile& file, Provenance provenance = Provenance::added) const;

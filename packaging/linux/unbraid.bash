@@ -20,6 +20,7 @@ _unbraid() {
     *:--other-method) words='add minus none' ;;
     *:--clip-mode) words='rescale clamp limit' ;;
     *:--daw) words='midi reaper dawproject' ;;
+    *:-d | *:--device) words='auto cpu vulkan' ;;
     *:--precision) words='exact fast' ;;
     *)
       if [[ $word == -* ]]; then

@@ -7,7 +7,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
-COMMANDS = ("", "models", "analyse", "score", "voices", "similar", "style")
+COMMANDS = ("", "models", "devices", "analyse", "score", "voices", "similar", "style")
 
 
 def examples():

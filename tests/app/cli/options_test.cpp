@@ -59,7 +59,7 @@ TEST_F(CommandLine, RefusesBadUsageInOneLineThatSaysWhatWouldDo) {
            {"", "unbraid song.mp3"},
            {"--loud a.wav", "--loud"},
            {"-n mdx_extra a.wav", "-n scnet-small"},
-           {"-d cuda a.wav", "-d cpu"},
+           {"-d tpu a.wav", "-d cpu"},
            {"--format xyz a.wav", "wav, flac"},
            {"--mp3 --flac a.wav", "one format"},
            {"--overlap nan a.wav", "not a number"},
