@@ -23,7 +23,7 @@ function(unbraid_install_licences component package)
       COMPONENT ${component} OPTIONAL)
   endforeach()
 endfunction()
-set(engine_libraries libeigen3-dev libfftw3-dev libhwy-dev libxxhash-dev nlohmann-json3-dev)
+set(engine_libraries libeigen3-dev libfftw3-dev libhwy-dev libvulkan-dev libvulkan-volk-dev libxxhash-dev nlohmann-json3-dev)
 
 install(TARGETS unbraid COMPONENT cli)
 install(FILES ${linux}/unbraid.bash DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/bash-completion/completions

@@ -39,7 +39,8 @@ endfunction()
 set(same_release "unbraid (= ${PROJECT_VERSION})")
 unbraid_package(cli unbraid
   "Unbraid separates stems on an ordinary processor, with no Python.\nThis is its command line and its manual."
-  DEPENDS ca-certificates)
+  DEPENDS ca-certificates
+  RECOMMENDS libvulkan1)
 if(TARGET unbraid-gui)
   unbraid_package(desktop unbraid-desktop
     "This is the desktop app of Unbraid: an editor in which to hear, repair and\nexport stems, and a queue for whole libraries."

@@ -1,4 +1,4 @@
-# What makes the command line a Windows program, and the layout of its package.
+# What makes our programs Windows programs, and the layout of their package.
 
 set(windows ${PROJECT_SOURCE_DIR}/packaging/windows)
 set(made ${PROJECT_BINARY_DIR}/packaging)
@@ -11,6 +11,8 @@ file(MAKE_DIRECTORY ${made})
 add_custom_command(OUTPUT ${made}/unbraid.ico DEPENDS ${logo} WORKING_DIRECTORY ${made} ${draw_icons}
   COMMAND icotool -c -o unbraid.ico 16.png 24.png 32.png 48.png 64.png -r 256.png)
 
+add_custom_target(packaged)  # all that is installed
+
 # Gives a program its icon, its version and its manifest.
 function(unbraid_windows_program target description)
   configure_file(${windows}/program.rc.in ${made}/${target}.rc @ONLY)
@@ -18,9 +20,18 @@ function(unbraid_windows_program target description)
     OBJECT_DEPENDS "${made}/unbraid.ico;${windows}/program.manifest")
   add_library(${target}_resources OBJECT ${made}/${target}.rc)
   target_link_libraries(${target} PRIVATE ${target}_resources)
+  add_dependencies(packaged ${target})
   install(TARGETS ${target} DESTINATION bin)
 endfunction()
 
 unbraid_windows_program(unbraid "Unbraid's command line")
+if(TARGET unbraid-gui)
+  unbraid_windows_program(unbraid-gui Unbraid)
+  set_target_properties(unbraid-gui PROPERTIES WIN32_EXECUTABLE ON qt_no_entrypoint ON)
+endif()
+if(TARGET unbraid_plugin)
+  add_dependencies(packaged unbraid_plugin_VST3)
+  install(TARGETS unbraid_plugin_VST3 DESTINATION Unbraid.vst3/Contents/x86_64-win)
+endif()
 install(FILES README.md CONTRIBUTING.md LICENSE DESTINATION .)
 install(DIRECTORY docs DESTINATION .)

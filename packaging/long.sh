@@ -16,6 +16,19 @@ done
 say "The Windows packages"
 packaging/windows.sh
 tests/packages/windows.sh
+tests/packages/windows_engine.sh
+
+say "The Linux archive"
+packaging/portable.sh
+if [ "$(id -u)" -eq 0 ]; then
+  tests/packages/linux.sh
+  tests/packages/debian13.sh
+else
+  say "Skipped: the checks in bare Debian systems, which need root"
+fi
+
+say "Compiling for macOS"
+tests/packages/macos.sh
 
 say "Every family against its makers' package"
 prepare_python tests/bench/requirements.txt training/requirements.txt

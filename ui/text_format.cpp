@@ -2,7 +2,6 @@
 
 #include <QCoreApplication>
 #include <QDir>
-#include <QFile>
 #include <QLocale>
 #include <algorithm>
 #include <array>
@@ -15,11 +14,11 @@ QString to_qt(std::string_view utf8) {
 }
 
 QString path_text(const std::filesystem::path& path) {
-  return QFile::decodeName(path.c_str());
+  return to_qt(path.string());
 }
 
 std::filesystem::path to_path(const QString& text) {
-  return QFile::encodeName(text).toStdString();
+  return std::filesystem::path(text.toStdString()).make_preferred();
 }
 
 QString short_path_text(const std::filesystem::path& path) {

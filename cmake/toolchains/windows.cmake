@@ -16,6 +16,10 @@ set(CMAKE_RANLIB /usr/bin/llvm-ranlib-19)
 set(CMAKE_STRIP /usr/bin/llvm-strip-19)
 set(PKG_CONFIG_EXECUTABLE ${windows_prefix}/tools/pkg-config CACHE FILEPATH "")
 
+# Debian's JUCE is source for any system, though it is installed as this one's.
+file(GLOB debian_juce /usr/lib/*/cmake/JUCE-7*)
+set(JUCE_DIR ${debian_juce} CACHE PATH "")
+
 set(CMAKE_FIND_ROOT_PATH ${windows_prefix} /usr/x86_64-w64-mingw32)
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)

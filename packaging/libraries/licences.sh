@@ -39,3 +39,15 @@ add_installed_licences() {
     add_licence "$name" "$version" "/usr/share/doc/${package%:*}/copyright"
   done
 }
+
+# What every package has compiled into it from the headers and sources that Debian installs.
+add_header_licences() {
+  add_installed_licences juce-modules-source-data libcli11-dev libeigen3-dev libvulkan-dev libvulkan-volk-dev \
+    libxxhash-dev nlohmann-json3-dev
+}
+
+# add_fonts PACKAGE_FOLDER puts the editor's typeface where the editor looks for it.
+add_fonts() {
+  install -D -m 644 -t "$1/share/unbraid/fonts" /usr/share/fonts/opentype/inter/Inter-{Regular,Medium,SemiBold,Bold}.otf
+  add_installed_licences fonts-inter
+}

@@ -8,13 +8,17 @@ class Unbraid < Formula
   depends_on "cli11" => :build
   depends_on "cmake" => :build
   depends_on "eigen" => :build
+  depends_on "glslang" => :build
   depends_on "nlohmann-json" => :build
   depends_on "pkgconf" => :build
+  depends_on "vulkan-headers" => :build
+  depends_on "vulkan-volk" => :build
   depends_on xcode: ["26.0", :build] # for libc++'s std::jthread, and std::from_chars on floats
   depends_on "xxhash" => :build
   depends_on "ffmpeg"
   depends_on "fftw"
   depends_on "highway"
+  depends_on "libebur128"
   depends_on "libsndfile"
   depends_on "libsoxr"
   depends_on "libzip"

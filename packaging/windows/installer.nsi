@@ -11,6 +11,9 @@ SetCompressor /SOLID lzma
 !include WordFunc.nsh
 
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\Unbraid"
+!define CLASSES "Software\Classes"
+; The user's own folder of plugins, which the VST3 specification has hosts search first.
+!define BUNDLE "$LOCALAPPDATA\Programs\Common\VST3\Unbraid.vst3"
 
 Name Unbraid
 OutFile "${OUTPUT}"
@@ -20,8 +23,8 @@ BrandingText "Unbraid ${VERSION}"
 
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
-!define MUI_FINISHPAGE_TEXT "To split a song, open a new terminal and type:$\r$\n$\r$\nunbraid song.mp3"
-!define MUI_UNCONFIRMPAGE_TEXT_TOP "Your stems, models and settings will stay where they are."
+!define MUI_FINISHPAGE_RUN "$INSTDIR\bin\unbraid-gui.exe"
+!define MUI_UNCONFIRMPAGE_TEXT_TOP "Your projects, stems, captures, models and settings will stay where they are."
 !insertmacro MUI_PAGE_COMPONENTS
 !insertmacro MUI_PAGE_DIRECTORY
 !insertmacro MUI_PAGE_INSTFILES
@@ -29,6 +32,31 @@ BrandingText "Unbraid ${VERSION}"
 !insertmacro MUI_UNPAGE_CONFIRM
 !insertmacro MUI_UNPAGE_INSTFILES
 !insertmacro MUI_LANGUAGE English
+
+!macro EachAudioType action
+  !insertmacro ${action} .aiff
+  !insertmacro ${action} .flac
+  !insertmacro ${action} .m4a
+  !insertmacro ${action} .mp3
+  !insertmacro ${action} .ogg
+  !insertmacro ${action} .opus
+  !insertmacro ${action} .wav
+!macroend
+
+; Under "Open with" only: the user's player stays the default.
+!macro OfferToOpen extension
+  WriteRegStr HKCU "${CLASSES}\${extension}\OpenWithProgids" Unbraid.Audio ""
+!macroend
+
+!macro WithdrawOffer extension
+  DeleteRegValue HKCU "${CLASSES}\${extension}\OpenWithProgids" Unbraid.Audio
+!macroend
+
+!macro RegisterType id title
+  WriteRegStr HKCU "${CLASSES}\${id}" "" "${title}"
+  WriteRegStr HKCU "${CLASSES}\${id}\DefaultIcon" "" "$INSTDIR\bin\unbraid-gui.exe,0"
+  WriteRegStr HKCU "${CLASSES}\${id}\shell\open\command" "" '"$INSTDIR\bin\unbraid-gui.exe" "%1"'
+!macroend
 
 ; Leaves the user's PATH in $0, and "" in $1 if it is too long for this installer's strings to change without harm.
 !macro ReadPath
@@ -46,26 +74,38 @@ BrandingText "Unbraid ${VERSION}"
   ${EndIf}
 !macroend
 
-!macro AnnouncePath
+!macro AnnounceChanges
   SendMessage ${HWND_BROADCAST} ${WM_SETTINGCHANGE} 0 "STR:Environment" /TIMEOUT=2000
+  System::Call 'shell32::SHChangeNotify(i 0x08000000, i 0, p 0, p 0)'
 !macroend
 
-Section "The command line" programs
+Section "The editor and the command line" programs
   SectionIn RO
   SetOutPath "$INSTDIR"
-  File /r "${STAGE}/*"
+  File /r /x Unbraid.vst3 "${STAGE}/*"
   WriteUninstaller "$INSTDIR\uninstall.exe"
+  SetOutPath "$MUSIC"  ; where the shortcut starts
+  CreateShortcut "$SMPROGRAMS\Unbraid.lnk" "$INSTDIR\bin\unbraid-gui.exe"
 
-  WriteRegStr HKCU "Software\Unbraid" Programs "$INSTDIR\bin"  ; which find_program reads
+  WriteRegStr HKCU "Software\Unbraid" Programs "$INSTDIR\bin"  ; by which the plugin finds them
+  !insertmacro RegisterType Unbraid.Project "Unbraid project"
+  !insertmacro RegisterType Unbraid.Audio "Audio"
+  WriteRegStr HKCU "${CLASSES}\.unbraid" "" Unbraid.Project
+  !insertmacro EachAudioType OfferToOpen
 
   WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayName Unbraid
   WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayVersion "${VERSION}"
-  WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayIcon "$INSTDIR\bin\unbraid.exe"
+  WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayIcon "$INSTDIR\bin\unbraid-gui.exe"
   WriteRegStr HKCU "${UNINSTALL_KEY}" InstallLocation "$INSTDIR"
   WriteRegStr HKCU "${UNINSTALL_KEY}" UninstallString '"$INSTDIR\uninstall.exe"'
   WriteRegStr HKCU "${UNINSTALL_KEY}" QuietUninstallString '"$INSTDIR\uninstall.exe" /S'
   WriteRegDWORD HKCU "${UNINSTALL_KEY}" NoModify 1
   WriteRegDWORD HKCU "${UNINSTALL_KEY}" NoRepair 1
+SectionEnd
+
+Section "The VST3 plugin" plugin
+  SetOutPath "${BUNDLE}\Contents\x86_64-win"
+  File "${STAGE}/Unbraid.vst3/Contents/x86_64-win/Unbraid.vst3"
 SectionEnd
 
 Section "Add to the PATH" path
@@ -78,11 +118,16 @@ Section "Add to the PATH" path
   ${ElseIf} $2 == ";$0;"
     WriteRegExpandStr HKCU Environment Path "$0;$INSTDIR\bin"
   ${EndIf}
-  !insertmacro AnnouncePath
+SectionEnd
+
+Section -announce
+  SetOutPath "$MUSIC"  ; where the editor starts, if the last page runs it
+  !insertmacro AnnounceChanges
 SectionEnd
 
 !insertmacro MUI_FUNCTION_DESCRIPTION_BEGIN
-  !insertmacro MUI_DESCRIPTION_TEXT ${programs} "Splits songs into stems, from a terminal."
+  !insertmacro MUI_DESCRIPTION_TEXT ${programs} "Split songs into stems, then hear, repair and export them."
+  !insertmacro MUI_DESCRIPTION_TEXT ${plugin} "Stems inside your DAW."
   !insertmacro MUI_DESCRIPTION_TEXT ${path} "Lets you type unbraid in any terminal."
 !insertmacro MUI_FUNCTION_DESCRIPTION_END
 
@@ -90,6 +135,11 @@ Section Uninstall
   !include "${STAGE}.nsh"
   Delete "$INSTDIR\uninstall.exe"
   RMDir "$INSTDIR"
+  Delete "${BUNDLE}\Contents\x86_64-win\Unbraid.vst3"
+  RMDir "${BUNDLE}\Contents\x86_64-win"
+  RMDir "${BUNDLE}\Contents"
+  RMDir "${BUNDLE}"
+  Delete "$SMPROGRAMS\Unbraid.lnk"
 
   !insertmacro ReadPath
   ${WordReplace} ";$0;" ";$INSTDIR\bin;" ";" "+" $2
@@ -97,9 +147,16 @@ Section Uninstall
   ${AndIf} $2 != ";$0;"
     StrCpy $2 $2 -1 1
     WriteRegExpandStr HKCU Environment Path $2
-    !insertmacro AnnouncePath
   ${EndIf}
 
+  !insertmacro EachAudioType WithdrawOffer
+  ReadRegStr $0 HKCU "${CLASSES}\.unbraid" ""
+  ${If} $0 == Unbraid.Project
+    DeleteRegKey HKCU "${CLASSES}\.unbraid"
+  ${EndIf}
+  DeleteRegKey HKCU "${CLASSES}\Unbraid.Project"
+  DeleteRegKey HKCU "${CLASSES}\Unbraid.Audio"
   DeleteRegKey HKCU "Software\Unbraid"
   DeleteRegKey HKCU "${UNINSTALL_KEY}"
+  !insertmacro AnnounceChanges
 SectionEnd

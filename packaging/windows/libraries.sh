@@ -1,4 +1,4 @@
-# The command line's libraries, built for Windows. Each is static, and has only the parts that we use.
+# The libraries other than Qt, built for Windows. Each is static, and has only the parts that we use.
 
 build_libogg() { cmake_library -DINSTALL_DOCS=OFF; }
 
@@ -28,9 +28,8 @@ build_ffmpeg() {
   make -j"$jobs" install-libs install-headers
 }
 
-build_fftw3() {
-  cmake_library -DENABLE_{FLOAT,SSE2}=ON -DBUILD_TESTS=OFF -DDISABLE_FORTRAN=ON -DCMAKE_C_FLAGS=-DWITH_OUR_MALLOC
-}
+# Its CMake build would compile every file for AVX, and not only those that it chooses at run time.
+build_fftw3() { autotools_library --enable-{float,sse2,avx} --disable-{doc,fortran} --with-our-malloc; }
 
 build_highway() { cmake_library -DHWY_ENABLE_{CONTRIB,EXAMPLES,TESTS}=OFF; }
 
@@ -42,8 +41,7 @@ build_libsoxr() {
 # Its one-file build, which has its own FFT and resampler.
 build_rubberband() {
   "$prefix/tools/c++" -O2 -w -DNDEBUG -c "$src/single/RubberBandSingle.cpp"
-  llvm-ar-19 rcs "$prefix/lib/librubberband.a" RubberBandSingle.o
-  cp -r "$src/rubberband" "$prefix/include/"
+  install_objects rubberband "$src/rubberband"
   write_pkgconfig rubberband -lrubberband
 }
 
@@ -73,18 +71,46 @@ build_utf8proc() {
   write_pkgconfig libutf8proc -lutf8proc -DUTF8PROC_STATIC
 }
 
+build_libebur128() {
+  "$prefix/tools/cc" -O2 -w -DNDEBUG -D_USE_MATH_DEFINES -I"$src/ebur128/queue" -c "$src/ebur128/ebur128.c"
+  install_objects ebur128 "$src/ebur128/ebur128.h"
+  write_pkgconfig libebur128 -lebur128
+}
+
+# Its makefile joins the sources into one file, with tools that run on this system.
+build_sqlite3() {
+  configure_once "$src/configure" --enable-fts5 --disable-tcl --disable-readline CFLAGS=-O0
+  make sqlite3.c
+  "$prefix/tools/cc" -O1 -w -DNDEBUG -DSQLITE_ENABLE_FTS5 -DSQLITE_OMIT_LOAD_EXTENSION -c sqlite3.c
+  install_objects sqlite3 sqlite3.h
+  write_pkgconfig sqlite3 -lsqlite3
+}
+
+build_rtmidi() {
+  "$prefix/tools/c++" -O1 -w -D__WINDOWS_MM__ -c "$src/RtMidi.cpp"
+  install -D -m 644 -t rtmidi "$src/RtMidi.h"
+  install_objects rtmidi rtmidi
+  write_pkgconfig rtmidi '-lrtmidi -lwinmm' '-I${prefix}/include/rtmidi'
+}
+
+# install_objects NAME HEADERS makes a library of what has been compiled in this folder.
+install_objects() {
+  llvm-ar-19 rcs "$prefix/lib/lib$1.a" ./*.o
+  cp -r "$2" "$prefix/include/"
+}
+
 # Libraries that are all headers serve any system, so these are Debian's own.
 link_header_libraries() {
-  ln -sfn /usr/include/{CLI,eigen3,nlohmann} "$prefix/include/"
+  ln -sfn /usr/include/{CLI,eigen3,nlohmann,vk_video,volk.c,volk.h,vulkan} "$prefix/include/"
   mkdir -p "$prefix/share"
   (cd /usr/share && cp -ru --parents cmake/{CLI11,nlohmann_json} eigen3/cmake "$prefix/share/")
 }
 
 # write_pkgconfig NAME LIBRARIES [FLAGS], for a library that describes its static build wrongly or not at all.
 write_pkgconfig() {
-  printf '%s\n' "prefix=$prefix" "Name: $1" "Description: $1" "Version: 0" "Libs: -L\${prefix}/lib $2" \
+  printf '%s\n' "prefix=$prefix" "Name: $1" "Description: $1" "Version: $(cat "$src/.version")" "Libs: -L\${prefix}/lib $2" \
     "Cflags: -I\${prefix}/include ${3:-}" >"$prefix/lib/pkgconfig/$1.pc"
 }
 
 windows_libraries=(libogg libvorbis opus lame flac libsndfile ffmpeg fftw3 highway libsoxr rubberband taglib yaml-cpp
-  libzip curl utf8proc)
+  libzip curl utf8proc libebur128 sqlite3 rtmidi)

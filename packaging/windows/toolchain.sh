@@ -24,6 +24,12 @@ mend_path_header() {
   if cmp -s "$header.$$" "$header"; then rm "$header.$$"; else mv "$header.$$" "$header"; fi
 }
 
+# MinGW and clang both define __cpuidex, so this header hides clang's.
+mend_cpuid_header() {
+  [ -e "$prefix/mended/cpuid.h" ] ||
+    printf '%s\n' '#define __cpuidex __clang_cpuidex' '#include_next <cpuid.h>' '#undef __cpuidex' >"$prefix/mended/cpuid.h"
+}
+
 prepare_toolchain() {
   local gcc clang
   gcc=$(dirname "$("$triple-g++-posix" -print-libgcc-file-name)")
@@ -31,6 +37,7 @@ prepare_toolchain() {
   clang="--target=$triple -femulated-tls -Qunused-arguments -fuse-ld=lld -static -L$gcc"
   mkdir -p "$prefix"/{tools,include,lib/pkgconfig}
   mend_path_header "$gcc"
+  mend_cpuid_header
   # Without these, two thirds of the time of a small C file goes on parts of windows.h that none uses.
   write_tool cc "exec clang-19 $clang -DWIN32_LEAN_AND_MEAN= -D__X86INTRIN_H \"\$@\""
   write_tool c++ "exec clang++-19 $clang -pthread -nostdinc++ -isystem $prefix/mended -isystem $gcc/include/c++ \

@@ -1,13 +1,19 @@
 #!/usr/bin/env bash
 # Tries what packaging/windows.sh made, under Wine, as a user would. It needs a native build to compare with, in build/
-# or UNBRAID_BUILD, and the Python of tests/requirements.txt in UNBRAID_PYTHON.
+# or UNBRAID_BUILD, and the Python of tests/requirements.txt in UNBRAID_PYTHON. It leaves a screenshot in build-windows/.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-for part in common libraries/build windows/{toolchain,wine}; do source "packaging/$part.sh"; done
+for part in packaging/{common,libraries/build,windows/{toolchain,wine}} tests/packages/screen; do source "$part.sh"; done
 native=$(realpath "${UNBRAID_BUILD:-build}")/bin/unbraid
 checkout=$PWD
 export UNBRAID_OFFLINE=1
+cmake --build build-windows --target vst3_host
+start_screen
+export PULSE_SERVER=unix:$checkout/build-windows/pulse.socket
+pulseaudio -n --exit-idle-time=-1 --use-pid-file=no --disable-shm --log-target=null -L module-null-sink \
+  -L "module-native-protocol-unix auth-anonymous=1 socket=${PULSE_SERVER#unix:}" &
 start_wine
+trap "kill $! $screen_server; stop_wine" EXIT
 user=$WINEPREFIX/drive_c/users/$(id -un)
 programs=$user/AppData/Local/Programs
 unbraid=(wine "$programs/Unbraid/bin/unbraid.exe")
@@ -25,6 +31,24 @@ TIMEFORMAT='%R s'
 time XDG_CACHE_HOME=$WINEPREFIX/cache XDG_DATA_HOME=$WINEPREFIX/data "$native" -q -n builtin --float32 -o native ./*.wav
 time "${unbraid[@]}" -q -n builtin --float32 -o windows 'Mot*.wav'
 "$UNBRAID_PYTHON" "$checkout/tests/packages/agreement.py" native windows
+
+"${unbraid[@]}" devices
+
+say "Hosting the plugin"
+wine "$checkout/build-windows/bin/vst3_host.exe" "$programs/Common/VST3/Unbraid.vst3/Contents/x86_64-win/Unbraid.vst3"
+
+say "Opening, playing and exporting in the editor"
+sounds() { [ -n "$(timeout 2 parec -d null.monitor --format=s16le --latency-msec=50 | tr -d '\0' | head -c 1000 | od)" ]; }
+exported() { [ "$(find . -path './*' ! -path './native/*' ! -path './windows/*' -name '*.wav' | wc -l)" -ge 5 ]; }
+wine "$programs/Unbraid/bin/unbraid-gui.exe" 'Motörhead 曲.wav' &
+window=$(window_named 'Motörhead 曲')
+xdotool windowactivate --sync "$window" key space
+eventually sounds
+screenshot "$checkout/build-windows/editor.png"
+xdotool key space ctrl+e
+xdotool windowactivate --sync "$(window_named '^Export')" key Return
+eventually exported
+wine taskkill /f /im unbraid-gui.exe >/dev/null
 
 say "Uninstalling"
 "${unbraid[@]}" models add "$checkout/tests/fixtures/networks/plain/model.ckpt" mine \

@@ -11,7 +11,10 @@ constexpr int kDeviceBlockFrames = 512;
 
 /// Not juce::AudioDeviceManager, which needs JUCE's message loop and locks in its callback.
 std::unique_ptr<juce::AudioIODeviceType> scan_devices() {
-  std::unique_ptr<juce::AudioIODeviceType> devices(juce::AudioIODeviceType::createAudioIODeviceType_ALSA());
+  // JUCE makes only the kinds that this system has.
+  using Kind = juce::AudioIODeviceType;
+  std::unique_ptr<Kind> devices(Kind::createAudioIODeviceType_ALSA());
+  if (!devices) devices.reset(Kind::createAudioIODeviceType_WASAPI(juce::WASAPIDeviceMode::shared));
   if (!devices) throw Error("this build has no sound system");
   devices->scanForDevices();
   return devices;
@@ -51,12 +54,16 @@ class AudioOutput::Device final : public juce::AudioIODeviceCallback {
                                         float* const* outputs, int output_count, int frames,
                                         const juce::AudioIODeviceCallbackContext& /*context*/) override {
     for (int channel = 0; channel < output_count; ++channel) std::fill_n(outputs[channel], frames, 0.0F);
-    if (output_count == 0 || frames > kDeviceBlockFrames) return;
-    const auto count = static_cast<std::size_t>(frames);
-    callback_({outputs[0], count}, {output_count > 1 ? outputs[1] : spare_.data(), count});
-    if (output_count > 1) return;
-    for (std::size_t frame = 0; frame < count; ++frame)
-      outputs[0][frame] = (outputs[0][frame] + spare_[frame]) / 2;
+    if (output_count == 0) return;
+    // A device may have a longer block than it was asked for.
+    for (int start = 0; start < frames; start += kDeviceBlockFrames) {
+      const auto count = static_cast<std::size_t>(std::min(frames - start, kDeviceBlockFrames));
+      const std::span left(outputs[0] + start, count);
+      const std::span right(output_count > 1 ? outputs[1] + start : spare_.data(), count);
+      callback_(left, right);
+      if (output_count > 1) continue;
+      for (std::size_t frame = 0; frame < count; ++frame) left[frame] = (left[frame] + right[frame]) / 2;
+    }
   }
 
   void audioDeviceAboutToStart(juce::AudioIODevice* /*device*/) override {}

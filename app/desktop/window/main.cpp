@@ -30,8 +30,9 @@ int run(int argc, char** argv) {
   prepare_application(services.preferences);
   MainWindow window(services);
   window.show();
-  const int first_path = argc > 1 && std::string_view(argv[1]) == "--" ? 2 : 1;
-  QTimer::singleShot(0, &window, [&] { window.take({argv + first_path, argv + argc}); });
+  std::vector<std::string> paths = program_arguments(argc, argv);
+  if (!paths.empty() && paths.front() == "--") paths.erase(paths.begin());
+  QTimer::singleShot(0, &window, [&] { window.take({paths.begin(), paths.end()}); });
   return QApplication::exec();
 }
 

@@ -15,6 +15,11 @@ unbraid_library(plugin_juce
 target_compile_options(unbraid_plugin_juce PRIVATE -O1)
 unbraid_embed(unbraid_plugin_juce plugin_theme_bytes theme.json)
 
+set(formats VST3)
+if(LINUX)
+  list(APPEND formats LV2)
+endif()
+
 # Later versions describe the bundle with a helper program, which Debian's package cannot build. Hosts do without.
 if(JUCE_VERSION VERSION_GREATER 7.0.5)
   set(no_manifest VST3_AUTO_MANIFEST FALSE)
@@ -29,7 +34,7 @@ juce_add_plugin(unbraid_plugin
   PLUGIN_MANUFACTURER_CODE Unbr
   PLUGIN_CODE Ub4s
   LV2URI http://
-  FORMATS VST3 LV2
+  FORMATS ${formats}
   ${no_manifest}
   VST3_CATEGORIES Fx Tools
   EDITOR_WANTS_KEYBOARD_FOCUS TRUE)
@@ -37,6 +42,10 @@ target_compile_definitions(unbraid_plugin PUBLIC JucePlugin_LV2URI="urn:unbraid:
 target_sources(unbraid_plugin PRIVATE entry.cpp)
 target_link_libraries(unbraid_plugin PUBLIC unbraid::plugin_juce)
 target_compile_options(unbraid_plugin PUBLIC -O1 -w)
+
+if(NOT LINUX)
+  return()
+endif()
 
 set(bundles ${PROJECT_BINARY_DIR}/plugin)
 set_target_properties(unbraid_plugin_VST3 PROPERTIES

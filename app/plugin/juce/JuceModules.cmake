@@ -3,11 +3,16 @@
 
 # Debian's JUCE leaves out its copies of these codecs, and does not link the system's.
 pkg_check_modules(juce_codecs REQUIRED IMPORTED_TARGET flac ogg vorbis vorbisenc vorbisfile)
+if(WIN32)
+  pkg_check_modules(juce_pictures REQUIRED IMPORTED_TARGET libjpeg libpng)
+  set(pictures PkgConfig::juce_pictures)
+else()
+  set(pictures juce::pkgconfig_JUCE_IMG_LINUX_DEPS)
+endif()
 
 add_library(unbraid_plugin_modules STATIC)
 target_link_libraries(unbraid_plugin_modules PRIVATE
-  juce::juce_audio_formats juce::juce_audio_processors juce::pkgconfig_JUCE_IMG_LINUX_DEPS
-  PkgConfig::juce_codecs)
+  juce::juce_audio_formats juce::juce_audio_processors ${pictures} PkgConfig::juce_codecs)
 target_compile_definitions(unbraid_plugin_modules PRIVATE
   JUCE_DISPLAY_SPLASH_SCREEN=0
   JUCE_STANDALONE_APPLICATION=JucePlugin_Build_Standalone

@@ -136,9 +136,13 @@ bool Editor::drag_out(int stem) {
   std::optional<std::filesystem::path> file;
   if (!owner_.guarded([&] { file = owner_.actions().file_to_drag(stem); })) return true;
   if (!file) return false;
-  // JUCE would send a path without escaping it.
-  const juce::URL url{juce::File(juce::String::fromUTF8(file->string().c_str()))};
-  juce::DragAndDropContainer::performExternalDragDropOfFiles({url.toString(false)}, false, &lanes_);
+  const juce::File dragged(juce::String::fromUTF8(file->string().c_str()));
+#if JUCE_LINUX
+  const juce::String name = juce::URL(dragged).toString(false);  // JUCE would send a path without escaping it
+#else
+  const juce::String name = dragged.getFullPathName();
+#endif
+  juce::DragAndDropContainer::performExternalDragDropOfFiles({name}, false, &lanes_);
   return true;
 }
 

@@ -1,0 +1,5 @@
+add_executable(vst3_host vst3_host.cpp)
+unbraid_defaults(vst3_host)
+target_compile_options(vst3_host PRIVATE -O0)
+target_include_directories(vst3_host SYSTEM PRIVATE ${JUCE_MODULES_DIR}/juce_audio_processors/format_types/VST3_SDK)
+target_link_libraries(vst3_host PRIVATE ${CMAKE_DL_LIBS})
