@@ -24,6 +24,9 @@ template <class Vector, int kCount>
 struct Vectors {
   Vector first;
   Vectors<Vector, kCount - 1> rest;
+
+  // Written out, since g++ would not compile an implicit one for this file's target.
+  HWY_INLINE Vectors() : first(), rest() {}
 };
 
 template <class Vector>
@@ -37,7 +40,6 @@ struct RowSums {
   typename Product::Sum first;
   RowSums<Product, kCount - 1> rest;
 
-  // Written out, since g++ would not compile an implicit one for this file's target.
   HWY_INLINE RowSums() : first(Product::zero()) {}
 
   HWY_INLINE void accumulate(Weights input, const Vectors<Weights, kCount>& weights) {

@@ -31,19 +31,19 @@ END
 chmod +x "$out/root/init"
 (cd "$out/root" && find . | cpio --quiet -o -H newc) >"$out/disc/root"
 
-# Linux finds the sizes that Bochs 2.7 gives for compacted register saves wrong, and would turn AVX off.
+# Bochs 2.7 misstates the sizes of the features that are cleared here, at which Linux would turn AVX off.
 cat >"$out/disc/isolinux.cfg" <<END
 default test
 label test
   kernel /kernel
-  append initrd=/root console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests nopku clearcpuid=xsaves,xsavec,fsrm
+  append initrd=/root console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests clearcpuid=pku,xsaves,xsavec,fsrm
 END
 cp /usr/lib/ISOLINUX/isolinux.bin /usr/lib/syslinux/modules/bios/ldlinux.c32 "$out/disc"
 xorriso -as mkisofs -quiet -o "$out/disc.iso" -b isolinux.bin -no-emul-boot -boot-load-size 4 -boot-info-table \
   "$out/disc" 2>/dev/null
 
 cat >"$out/bochsrc" <<END
-cpu: model=tigerlake, ips=200000000, reset_on_triple_fault=0
+cpu: model=corei7_icelake_u, ips=200000000, reset_on_triple_fault=0
 megs: 512
 display_library: term
 clock: sync=none
