@@ -8,7 +8,7 @@ passed=0 failed=()
 
 models() { "$program" models "$@" --repo "$folder"; }
 
-# names EVENT FOLDER lists the models or the encoders of a store.
+# names EVENT FOLDER lists the models, the encoders or the analysers of a store.
 names() {
   "$program" models list --json --repo "$2" | sed -n "s/^{\"event\":\"$1\",\"model\":\"\([^\"]*\)\".*/\1/p"
 }
@@ -20,7 +20,7 @@ try() {
 
 # An empty store lists just the catalogue. Recipes lead it, and come last here, so that each network runs once.
 mapfile -t separators < <(names model "$folder/none")
-mapfile -t encoders < <(names encoder "$folder/none")
+mapfile -t encoders < <(names encoder "$folder/none" && names analyser "$folder/none")
 for ((index = ${#separators[@]} - 1; index >= 0; index--)); do try check "${separators[index]}"; done
 for name in "${encoders[@]}"; do try get "$name"; done
 

@@ -19,7 +19,7 @@ std::string about_model(const ModelListing& model, const ModelSummary& summary) 
 
 JsonObject listing_event(const ModelListing& model, const ModelSummary& summary) {
   const CatalogueEntry& published = model.published;
-  JsonObject event = json_event(published.is_encoder() ? "encoder" : "model");
+  JsonObject event = json_event(published.separates() ? "model" : published.is_encoder() ? "encoder" : "analyser");
   event.text("model", model.name).boolean("installed", model.installed);
   event.boolean("default", model.name == kDefaultModel).integer("bytes", published.bytes);
   published.sdr ? event.number("sdr", *published.sdr, 2) : event.null("sdr");
@@ -35,7 +35,7 @@ JsonObject listing_event(const ModelListing& model, const ModelSummary& summary)
 void list_models(const ModelStore& store, Output& output) {
   std::vector<ModelListing> models = store.list();
   for (const CatalogueEntry& entry : store.catalogue().entries) {
-    if (entry.is_encoder()) models.push_back({entry.name, store.is_installed(entry.name), entry});
+    if (!entry.separates()) models.push_back({entry.name, store.is_installed(entry.name), entry});
   }
   int name_columns = 0;
   for (const ModelListing& model : models) name_columns = std::max(name_columns, columns_of(model.name) + 2);
@@ -47,7 +47,7 @@ void list_models(const ModelStore& store, Output& output) {
   row("Model", "State", "Size", "SDR", "Time", "Description");
   for (const ModelListing& model : models) {
     const CatalogueEntry& published = model.published;
-    const ModelSummary summary = published.is_encoder()
+    const ModelSummary summary = !published.separates()
                                      ? ModelSummary{.download_bytes = model.installed ? 0 : published.bytes}
                                      : summarise(store, model.name);
     row(model.name, model.installed ? "installed" : "available",

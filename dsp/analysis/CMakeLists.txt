@@ -10,6 +10,7 @@ unbraid_library(analysis HOT
     interpret.cpp
     key_finder.cpp
     loudness.cpp
+    marked_beats.cpp
     notes.cpp
     onsets.cpp
     partials.cpp

@@ -12,8 +12,8 @@ namespace {
 
 using Beats = std::vector<double>;  // frames
 
-/// The chain of frames that gathers the most stress while keeping to the passage's periods times `ratio`.
-/// This is the dynamic programme of Ellis (2007), with a tempo that moves.
+/// The chain of frames that gathers the most stress while keeping to the passage's periods times `ratio`. This is
+/// the dynamic programme of Ellis (2007), with a tempo that moves.
 Beats chain_beats(const Series& stress, const Passage& passage, double ratio) {
   constexpr double kStiffness = 100;
   const Index count = passage.end - passage.first;
@@ -23,8 +23,7 @@ Beats chain_beats(const Series& stress, const Passage& passage, double ratio) {
   for (Index frame = 0; frame < count; ++frame) {
     period = ratio * passage.periods[frame / kTempoStride];
     double best = static_cast<double>(frame) < 1.1 * period ? 0 : std::numeric_limits<double>::lowest();
-    for (auto gap = static_cast<int>(0.75 * period); gap <= std::min<Index>(frame, std::lround(1.3 * period));
-         ++gap) {
+    for (auto gap = static_cast<int>(0.75 * period); gap <= std::min<Index>(frame, std::lround(1.3 * period)); ++gap) {
       const double strain = gap / period - 1;
       const double score = scores[frame - gap] - kStiffness * strain * strain;
       if (score < best) continue;
@@ -45,8 +44,7 @@ Beats chain_beats(const Series& stress, const Passage& passage, double ratio) {
 
 Beats off_beats_of(const Beats& beats) {
   Beats between;
-  for (std::size_t beat = 1; beat < beats.size(); ++beat)
-    between.push_back((beats[beat - 1] + beats[beat]) / 2);
+  for (std::size_t beat = 1; beat < beats.size(); ++beat) between.push_back((beats[beat - 1] + beats[beat]) / 2);
   if (!between.empty() && 2 * beats.front() >= between.front())
     between.insert(between.begin(), 2 * beats.front() - between.front());
   if (!between.empty()) between.push_back(2 * beats.back() - between.back());
@@ -55,13 +53,14 @@ Beats off_beats_of(const Beats& beats) {
 
 /// A logarithm of odds: how much like the beat that people would tap these are.
 double plausibility_of(const Beats& beats, double bpm, double salience, const Accents& accents) {
-  // Tapped tempi lie around two beats a second, and seldom an octave from that.
-  const double octaves = std::log2(bpm / 115) / 0.6;
+  // Tapped tempi lie around two beats a second, and seldom an octave from that. The centre lies a
+  // little higher, since a slower level always has the stronger beats and repeats the better.
+  const double octaves = std::log2(bpm / 135) / 0.6;
   const Groove groove = groove_of(beats, accents);
   constexpr double kFloor = 0.02;
   const double score = -0.5 * octaves * octaves + 2 * std::log(salience + kFloor) +
-                       1.5 * std::log(groove.on_beat + kFloor) + 2 * groove.backbeat + 0.7 * groove.division -
-                       1 * groove.crowding;
+         1.5 * std::log(groove.on_beat + kFloor) + 2 * groove.backbeat +
+         0.7 * groove.division - 1 * groove.crowding;
   return score;
 }
 
@@ -114,7 +113,6 @@ TrackedBeats track_beats(const Accents& accents, const Workers& workers) {
     }
   }
   trim_to_playing(beats, accents);
-  constexpr std::size_t kFewestBeats = 4;
   const double confidence = confidence_of(std::move(saliences));
   if (beats.size() < kFewestBeats || confidence == 0) return {};
   return {std::move(beats), confidence};

@@ -7,6 +7,9 @@
 
 namespace unbraid::analysis {
 
+/// Fewer make no tempo.
+constexpr std::size_t kFewestBeats = 4;
+
 struct TrackedBeats {
   std::vector<double> frames;  // rising; none if the song has no tempo
   double confidence = 0;

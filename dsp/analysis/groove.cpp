@@ -2,41 +2,64 @@
 
 #include <cmath>
 
+
 namespace unbraid::analysis {
 namespace {
 
 /// The accent that lies `fraction` of the way through each beat but the last.
-Series accents_at(const Series& accents, std::span<const double> beats, double fraction,
-                  double reach = kOnTime) {
+Series accents_at(const Series& accents, std::span<const double> beats, double fraction, double reach = kOnTime) {
   Series found;
   for (std::size_t beat = 0; beat + 1 < beats.size(); ++beat)
     found.push_back(peak_near(accents, std::lerp(beats[beat], beats[beat + 1], fraction), reach));
   return found;
 }
 
+/// One kind of sound on each beat, and half-way through it.
+struct Hits {
+  Series on;
+  Series off;
+};
+
+/// The accents of `first`, and `share` times those of `second`. Squares undo the root in the flux.
+Hits hits_of(std::span<const double> beats, const Series& first, const Series& second, float share) {
+  const auto at = [&](double fraction) {
+    Series hits = accents_at(first, beats, fraction);
+    std::ranges::transform(hits, accents_at(second, beats, fraction), hits.begin(), [share](float own, float added) {
+      const float hit = std::max(0.0F, own + share * added);
+      return hit * hit;
+    });
+    return hits;
+  };
+  return {at(0), at(0.5)};
+}
+
+/// The mean of the two bars of four beats from `first`.
+std::array<float, 4> usual_bar(const Series& hits, std::size_t first) {
+  std::array<float, 4> bar{};
+  for (std::size_t place = 0; place < bar.size(); ++place)
+    bar[place] = (hits[first + place] + hits[first + place + bar.size()]) / 2;
+  return bar;
+}
+
 /// Two bars at a time, since a bar of another length turns the pattern round.
 double backbeat_of(std::span<const double> beats, const Accents& accents) {
-  constexpr std::size_t kRun = 8;
-  const Series on = accents_at(accents.players[snare], beats, 0);
-  const Series off = accents_at(accents.players[snare], beats, 0.5);
-  const Series kicks = accents_at(accents.players[kick], beats, 0);
+  constexpr float kKickInSnare = 0.25;
+  constexpr float kBassAsKick = 0.5;
+  constexpr float kFaintSnare = 0.1;
+  const Hits highs = hits_of(beats, accents.players[snare], accents.players[kick], -kKickInSnare);
+  const Hits lows = hits_of(beats, accents.players[kick], accents.players[bass], kBassAsKick);
   double found = 0;
   double possible = 0;
-  for (std::size_t first = 0; first + kRun <= on.size(); ++first) {
-    // Squares undo the root in the flux, which sets the snare further above the cymbals.
-    const auto level = [first](const Series& hits, std::size_t place) {
-      const float hit = (hits[first + place] + hits[first + place + 4]) / 2;
-      return hit * hit;
-    };
-    const float back = std::min(level(on, 1), level(on, 3));
-    const float front = (level(on, 0) + level(on, 2)) / 2;
-    const float between = (level(off, 0) + level(off, 1) + level(off, 2) + level(off, 3)) / 4;
-    const float low_front = std::max(level(kicks, 0), level(kicks, 2));
-    const float low_back = (level(kicks, 1) + level(kicks, 3)) / 2;
-    // A kick drum that is alone on every second beat reaches the snare's register too.
-    const double is_snare = ramp((low_front + 0.02) / (low_back + 0.02), 0.3, 0.8);
-    found += 2 * is_snare * std::max(0.0F, back - std::max(front, between));  // one start in two can match
-    possible += std::max({level(on, 0), level(on, 1), level(on, 2), level(on, 3)}) + 0.15;
+  for (std::size_t first = 0; first + 8 <= highs.on.size(); ++first) {
+    const std::array high = usual_bar(highs.on, first);
+    const double back = std::min(high[1], high[3]);
+    const double elsewhere = std::max<double>((high[0] + high[2]) / 2, mean_of(usual_bar(highs.off, first)));
+    // The snare drum answers something low on the first beat or the third.
+    const std::array low = usual_bar(lows.on, first);
+    const float lowest = std::max(std::ranges::max(low), std::ranges::max(usual_bar(lows.off, first)));
+    const double answers = ramp(std::max(low[0], low[2]) / (lowest + 0.01), 0.3, 0.7);
+    found += 2 * answers * std::max(0.0, back - elsewhere);  // only one start in two can match
+    possible += std::ranges::max(high) + kFaintSnare;
   }
   return possible > 0 ? found / possible : 0;
 }
@@ -44,14 +67,11 @@ double backbeat_of(std::span<const double> beats, const Accents& accents) {
 }  // namespace
 
 Groove groove_of(std::span<const double> beats, const Accents& accents) {
-  const auto pulse_at = [&](double fraction) {
-    return mean_of(accents_at(accents.pulse, beats, fraction, 1));
-  };
+  const auto pulse_at = [&](double fraction) { return mean_of(accents_at(accents.pulse, beats, fraction, 1)); };
   const double on = pulse_at(0) + 0.01;
   const double divided = std::max({pulse_at(1.0 / 2), pulse_at(2.0 / 3), pulse_at(3.0 / 4)});
   // Eighths of a beat, or the swung halves of its halves.
-  const double crowded =
-      std::max((pulse_at(3.0 / 8) + pulse_at(7.0 / 8)) / 2, std::min(pulse_at(1.0 / 2), pulse_at(5.0 / 6)));
+  const double crowded = std::max((pulse_at(3.0 / 8) + pulse_at(7.0 / 8)) / 2, std::min(pulse_at(1.0 / 2), pulse_at(5.0 / 6)));
   return {.on_beat = mean_of(accents_at(accents.stress, beats, 0)),
           .backbeat = backbeat_of(beats, accents),
           .division = ramp(divided / on, 0.03, 0.25),

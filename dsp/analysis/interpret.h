@@ -1,17 +1,17 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "dsp/analysis/features.h"
+#include "dsp/analysis/marked_beats.h"
 #include "dsp/music/analysis.h"
 
 namespace unbraid::analysis {
 
 /// Raise it whenever the same song would give another analysis, so that cached ones are made again.
-constexpr int kAnalyserRevision = 1;
+constexpr int kAnalyserRevision = 2;
 
-/// All of an analysis but the loudness.
-Analysis interpret(const Features& features, const Workers& workers = {});
+/// All of an analysis but the loudness. Beats that are `marked` are only timed, and no others are sought.
+Analysis interpret(const Features& features, const std::optional<MarkedBeats>& marked = {}, const Workers& workers = {});
 
 }  // namespace unbraid::analysis

@@ -1,6 +1,7 @@
 unbraid_library(import
   SOURCES
     add_model.cpp
+    beat_weights.cpp
     checking.cpp
     checkpoint.cpp
     config_search.cpp
@@ -27,7 +28,7 @@ unbraid_library(import
     weight_format.cpp
     yaml.cpp
     zip_archive.cpp
-  PUBLIC unbraid::placement yaml-cpp
+  PUBLIC unbraid::beats unbraid::placement yaml-cpp
   PRIVATE
     unbraid::htdemucs
     unbraid::check

@@ -4,6 +4,7 @@
 
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
+#include "model/import/beat_weights.h"
 #include "model/import/checking.h"
 #include "model/import/config_search.h"
 #include "model/import/demucs_bag.h"
@@ -92,8 +93,8 @@ AddedModel add_model(const ModelStore& store, const fs::path& file, const fs::pa
   if (is_named_as_yaml(file)) return add_bag(store, file, name, options);
   const CatalogueEntry* const published = published_as(file, store.catalogue());
   const CatalogueEntry* const entry = name.empty() ? published : store.catalogue().find(name);
-  if (entry != nullptr && entry->is_encoder()) {
-    store.install(entry->name, import_encoder(file).file);
+  if (entry != nullptr && !entry->separates()) {
+    store.install(entry->name, entry->is_encoder() ? import_encoder(file).file : import_beat_weights(file));
     return {entry->name};
   }
   return add_network(store, file, config, name, published, options);

@@ -69,6 +69,7 @@ constexpr std::array kOtherFamilies{
     OtherFamily{"an Apollo model", "BN.0."},
     OtherFamily{"a segmentation U-Net", "unet_model."},
     OtherFamily{"a Swin UperNet model", "swin_upernet_model."},
+    OtherFamily{"a Beat This! model, for `unbraid analyse`", "task_heads."},
     OtherFamily{"a voice encoder", "style_encoder."},
     OtherFamily{"a StyleTTS 2 model", "bert."},
 };

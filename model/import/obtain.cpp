@@ -5,6 +5,8 @@
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
 #include "dsp/os/user_folders.h"
+#include "model/beats/beat_network.h"
+#include "model/import/beat_weights.h"
 #include "model/import/checking.h"
 #include "model/import/download.h"
 #include "model/import/import_model.h"
@@ -52,6 +54,7 @@ std::optional<File> download_any_form(const CatalogueEntry& entry, File& file,
 
 void install_download(const ModelStore& store, const CatalogueEntry& entry, const std::filesystem::path& path,
                       const FetchOptions& options) {
+  if (entry.is_analyser()) return store.install(entry.name, import_beat_weights(path), Provenance::downloaded);
   if (entry.is_encoder()) return store.install(entry.name, import_encoder(path).file, Provenance::downloaded);
   install_checked(store, entry.name, import_file(path, {}, &entry).file, Provenance::downloaded, options);
 }
@@ -173,6 +176,24 @@ Recipe recipe_of(const ModelStore& store, const ModelRequest& request) {
         Error::Kind::usage);
   }
   return plan.combination().recipe();
+}
+
+std::shared_ptr<const BeatNetwork> obtain_beat_network(const ModelStore& store, const std::string& name,
+                                                       const FetchOptions& options) {
+  if (name.empty() || name == kBuiltinModel) return nullptr;
+  if (store.catalogue().has_analyser(name)) {
+    fetch_model(store, name, options);
+    const ModelFile file = read_model_file(store.path_of(name));
+    return naming_file(store.path_of(name), [&] { return std::make_shared<BeatNetwork>(file); });
+  }
+  if (looks_like_path(name)) return std::make_shared<BeatNetwork>(import_beat_weights(name));
+  std::vector<std::string_view> names{kBuiltinModel};
+  for (const CatalogueEntry& entry : store.catalogue().entries) {
+    if (entry.is_analyser()) names.emplace_back(entry.name);
+  }
+  throw Error(concat("there is no beat tracker or file named \"", printable(name), "\"; the trackers are ",
+                     join(names, ", ")),
+              Error::Kind::usage);
 }
 
 VoiceEncoder obtain_encoder(const ModelStore& store, const std::string& name, const FetchOptions& options) {

@@ -97,6 +97,12 @@ Model plan_request(const ModelStore& store, const ModelRequest& request);
 /// again.
 Recipe recipe_of(const ModelStore& store, const ModelRequest& request);
 
+class BeatNetwork;
+
+/// The same as obtain_model() for a beat tracker: one of the catalogue, or a file. Null for `builtin` or no name.
+std::shared_ptr<const BeatNetwork> obtain_beat_network(const ModelStore& store, const std::string& name,
+                                                       const FetchOptions& options = {});
+
 /// The same as obtain_model() for a voice encoder: `builtin` if `name` is empty, one of the catalogue, or a
 /// file.
 VoiceEncoder obtain_encoder(const ModelStore& store, const std::string& name,

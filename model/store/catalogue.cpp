@@ -97,6 +97,11 @@ bool Catalogue::has_encoder(std::string_view name) const {
   return entry != nullptr && entry->is_encoder();
 }
 
+bool Catalogue::has_analyser(std::string_view name) const {
+  const CatalogueEntry* const entry = find(name);
+  return entry != nullptr && entry->is_analyser();
+}
+
 Catalogue load_catalogue() {
   const auto path = environment("UNBRAID_CATALOGUE");
   if (!path) return parse_catalogue(catalogue_bytes());

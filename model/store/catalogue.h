@@ -10,8 +10,9 @@
 
 namespace unbraid {
 
-/// The architecture of a voice encoder. Every other one separates.
+// The architectures of a voice encoder and of a beat tracker. Every other one separates.
 constexpr std::string_view kEncoderArchitecture = "style";
+constexpr std::string_view kAnalyserArchitecture = "beat_this";
 
 /// One form in which a model's weights are published.
 struct PublishedFile {
@@ -39,6 +40,8 @@ struct CatalogueEntry {
   double work = 0;
 
   bool is_encoder() const { return architecture == kEncoderArchitecture; }
+  bool is_analyser() const { return architecture == kAnalyserArchitecture; }
+  bool separates() const { return !is_encoder() && !is_analyser(); }
   /// The first file, and then the others.
   std::vector<PublishedFile> files() const;
   /// Whether the licence is known to let anybody do anything with the weights, as MIT's does.
@@ -63,6 +66,9 @@ struct Catalogue {
   const CatalogueEntry* find_by_signature(std::string_view signature) const;
   const Recipe* find_recipe(std::string_view name) const;
   bool has_encoder(std::string_view name) const;
+  bool has_analyser(std::string_view name) const;
+  /// False only for its encoders and analysers.
+  bool may_separate(std::string_view name) const { return !has_encoder(name) && !has_analyser(name); }
 };
 
 /// The catalogue that is compiled in, or the one in the file that UNBRAID_CATALOGUE names.

@@ -101,6 +101,8 @@ bool ModelStore::is_installed(std::string_view name) const {
 
 std::variant<NetworkInfo, Recipe> ModelStore::look_up(const std::string& name) const {
   if (name == kBuiltinModel) return masknet::describe();
+  if (catalogue_.has_analyser(name))
+    throw Error(concat(name, " is a beat tracker, for `unbraid analyse`, and does not separate"), Error::Kind::usage);
   if (catalogue_.has_encoder(name))
     throw Error(concat(name, " is a voice encoder, for `unbraid style`, and does not separate"),
                 Error::Kind::usage);
@@ -184,13 +186,13 @@ std::vector<ModelListing> ModelStore::list() const {
   std::vector<std::string> names{std::string(kBuiltinModel)};
   for (const CatalogueRecipe& recipe : catalogue_.recipes) names.push_back(recipe.name);
   for (const CatalogueEntry& entry : catalogue_.entries) {
-    if (!entry.is_encoder()) names.push_back(entry.name);
+    if (entry.separates()) names.push_back(entry.name);
   }
   std::set<std::string> own;
   add_names_in(own_, own);
   add_names_in(downloads_, own);
   for (const std::string& name : own) {
-    if (has_file(name) && !catalogue_.has_encoder(name) && std::ranges::count(names, name) == 0)
+    if (has_file(name) && catalogue_.may_separate(name) && std::ranges::count(names, name) == 0)
       names.push_back(name);
   }
   std::vector<ModelListing> models;

@@ -10,6 +10,7 @@ _unbraid() {
   [[ $COMP_CWORD -gt 1 && " $commands " == *" ${COMP_WORDS[1]} "* ]] && command=${COMP_WORDS[1]}
 
   case $command:$previous in
+    analyse:-n | *:--tracker) words="builtin $(_unbraid_models "$program" analyser)" ;;
     voices:-n | similar:-n | style:-n | *:--encoder) words="builtin $(_unbraid_models "$program" encoder)" ;;
     *:-n | *:--name | *:--model | *:--ensemble) words=$(_unbraid_models "$program" model) ;;
     models:models) words='list get add import check save remove' ;;

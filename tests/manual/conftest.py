@@ -38,6 +38,7 @@ def furnish(folder):
     shutil.copy(TINY_MODEL / "config.yaml", folder / "my.yaml")
     shutil.copy(TINY_MODEL / "model.ckpt", folder / "Downloads/scnet_checkpoint_musdb18.ckpt")
     shutil.copy(ROOT / "resources/models/voices.safetensors", folder / "Downloads/encoder")
+    shutil.copy(TINY_MODEL.parent / "beat-this/model.ckpt", folder / "Downloads/tracker")
 
 
 def catalogue_for(folder, address):
@@ -48,11 +49,11 @@ def catalogue_for(folder, address):
         config = json.loads(file.metadata()["config"]) | {"chunk_frames": 22050}
     catalogue = json.loads((ROOT / "resources/catalogue.json").read_text())
     for entry in catalogue["models"]:
-        name = "Downloads/encoder" if entry["architecture"] == "style" else "my.ckpt"
+        name = {"style": "Downloads/encoder", "beat_this": "Downloads/tracker"}.get(entry["architecture"], "my.ckpt")
         body = (folder / name).read_bytes()
         entry |= {"bytes": len(body), "sha256": hashlib.sha256(body).hexdigest(), "urls": [f"{address}/{name}"]}
         entry |= {"config": config, "other_files": []}
-        if entry["architecture"] != "style":
+        if name == "my.ckpt":
             entry["architecture"] = "scnet"
     return catalogue
 

@@ -183,7 +183,7 @@ void ModelsController::add_file(const std::filesystem::path& file) {
           Notice notice{added.notice.empty() ? Notice::Kind::success : Notice::Kind::info,
                         tr("%1 is installed.").arg(name) +
                             (added.notice.empty() ? QString() : ' ' + sentence(to_qt(added.notice)))};
-          if (!services_.store.catalogue().has_encoder(added.name))
+          if (services_.store.catalogue().may_separate(added.name))
             notice.choices.push_back({tr("Use it"), [this, name] { choose(name); }});
           notices_.post("add model", notice);
           refresh();

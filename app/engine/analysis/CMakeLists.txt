@@ -1,4 +1,4 @@
 unbraid_library(analyse
   SOURCES analyse.cpp mono_parts.cpp
   PUBLIC unbraid::analysis
-  PRIVATE unbraid::song unbraid::store)
+  PRIVATE unbraid::beats unbraid::song unbraid::store)

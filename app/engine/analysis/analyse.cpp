@@ -14,14 +14,16 @@
 #include "dsp/os/file.h"
 #include "dsp/os/housekeeping.h"
 #include "dsp/os/user_folders.h"
+#include "model/beats/beat_network.h"
 #include "model/store/model.h"
 
 namespace unbraid {
 namespace {
 
-std::filesystem::path cache_entry(const Profile& profile, const Analyser&) {
+std::filesystem::path cache_entry(const Profile& profile, const Analyser& analyser) {
   ContentHash key;
   key.add(concat(version(), ' ', analysis::kAnalyserRevision, ' ', profile.hash));
+  if (analyser.network) key.add(analyser.network->hash());
   return cache_folder() / "analysis" / (key.hex() + ".json");
 }
 
@@ -45,17 +47,32 @@ double level_of(const Profile& profile) {
   return std::sqrt(std::max(0.0, profile.rms * profile.rms - profile.mean * profile.mean));
 }
 
+/// Reports progress as that of the part of the whole from `start` to `end`.
+std::function<void(double)> progress_between(double start, double end, const Analyser& analyser) {
+  return [=, &analyser](double fraction) {
+    if (analyser.on_progress) analyser.on_progress(std::lerp(start, end, fraction));
+  };
+}
+
+analysis::MarkedBeats ask_network(AudioSource& song, const Profile& profile, const Analyser& analyser) {
+  MonoParts mono(song, 1, {Leaves{0}}, profile);
+  const BeatOdds odds = analyser.network->listen(mono, analyser.workers, progress_between(0, 0.5, analyser));
+  return analysis::pick_beats(odds.beat, odds.downbeat, static_cast<double>(beats::kRate) / beats::kHop);
+}
+
 Analysis listen(AudioSource& song, const Profile& profile, const Analyser& analyser) {
   constexpr double kSilence = 5e-5;  // above the dither of 16 bits
   if (level_of(profile) < kSilence) return {};
+  std::optional<analysis::MarkedBeats> marked;
+  if (analyser.network) marked = ask_network(song, profile, analyser);
   const Model model = load_builtin_model();
   const std::unique_ptr<AudioSource> stems = model.open(song, profile, {}, analyser.workers);
   std::vector<Leaves> roles;
   for (const Role role : kRoles) roles.push_back(model.layout().leaves_with(role));
   MonoParts parts(*stems, model.layout().leaf_count(), std::move(roles), profile);
   const analysis::Features features =
-      analysis::extract_features(parts, level_of(profile), analyser.workers, analyser.on_progress);
-  return analysis::interpret(features, analyser.workers);
+      analysis::extract_features(parts, level_of(profile), analyser.workers, progress_between(marked ? 0.5 : 0, 1, analyser));
+  return analysis::interpret(features, marked, analyser.workers);
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+unbraid_test(analyse SOURCES analyse_test.cpp LIBRARIES unbraid::analyse LABEL analysis)
