@@ -1,5 +1,8 @@
 unbraid_qt_library(ui
   SOURCES
+    beat_bar.cpp
+    beat_menu.cpp
+    chord_lane.cpp
     controls.cpp
     drag_source.cpp
     drop_zone.cpp

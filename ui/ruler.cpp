@@ -45,6 +45,11 @@ TickStep tick_step(double least) {
   return {3600 * std::ceil(least / 3600), 2, 0};
 }
 
+bool is_on_beat(const Timeline& timeline, Frame frame) {
+  const double seconds = timeline.seconds_of(frame);
+  return beat_until(timeline.grid(), seconds) == beat_from(timeline.grid(), seconds);
+}
+
 }  // namespace
 
 Ruler::Ruler(Timeline& timeline) : timeline_(timeline) {
@@ -61,7 +66,16 @@ void Ruler::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.fillRect(rect(), theme().panel);
   draw_loop(painter);
-  draw_ticks(painter);
+  QFont small = font();
+  small.setPixelSize(11);
+  painter.setFont(small);
+  painter.setPen(theme().text_dim);
+  const std::vector<GridLine> lines = timeline_.grid_lines();
+  // Between two beats, only the time can tell where one is.
+  const auto in_view = [this](const GridLine& line) {
+    return timeline_.view().visible().contains(line.frame);
+  };
+  std::ranges::count_if(lines, in_view) >= 2 ? draw_bars(painter, lines) : draw_ticks(painter);
   painter.fillRect(0, height() - 1, width(), 1, theme().border);
   const double x =
       std::floor(std::clamp(timeline_.view().x_of(timeline_.playhead()), -20.0, width() + 20.0)) + 0.5;
@@ -84,11 +98,24 @@ void Ruler::draw_loop(QPainter& painter) const {
   for (const double x : {band.left(), band.right() - 3}) painter.fillRect(QRectF(x, 0, 3, height()), colour);
 }
 
+void Ruler::draw_bars(QPainter& painter, const std::vector<GridLine>& lines) const {
+  constexpr double kNamedBeatPixels = 48;
+  const Viewport& view = timeline_.view();
+  const bool names_beats = view.x_of(lines[1].frame) - view.x_of(lines[0].frame) >= kNamedBeatPixels;
+  for (const auto& [frame, place, numbered] : lines) {
+    const double x = std::floor(view.x_of(frame));
+    if (x < 0) continue;
+    const int length = numbered ? 18 : place.beat == 0 ? 8 : 4;
+    painter.fillRect(QRectF(x, height() - length - 1, 1, length),
+                     with_alpha(theme().text_dim, numbered ? 0.7 : 0.4));
+    if (!numbered && (!names_beats || place.bar < 1)) continue;
+    painter.setPen(numbered ? theme().text : theme().text_dim);
+    painter.drawText(QPointF(x + 5, 16), numbered ? QString::number(place.bar)
+                                                  : QString("%1.%2").arg(place.bar).arg(place.beat + 1));
+  }
+}
+
 void Ruler::draw_ticks(QPainter& painter) const {
-  QFont small = font();
-  small.setPixelSize(11);
-  painter.setFont(small);
-  painter.setPen(theme().text_dim);
   const Viewport& view = timeline_.view();
   const double per_pixel = view.frames_per_pixel() / timeline_.rate();
   const double first = view.first() / timeline_.rate();
@@ -116,7 +143,7 @@ Ruler::Grab Ruler::grab_at(double x) const {
     if (std::abs(timeline_.view().x_of(loop->start) - x) <= kReach) return {x, loop->end, *loop, true};
     if (loop->contains(frame) && loop->length() < timeline_.frames()) return {x, std::nullopt, *loop, true};
   }
-  return {x, frame};
+  return {x, timeline_.snapped(frame)};
 }
 
 void Ruler::wheelEvent(QWheelEvent* event) {
@@ -138,20 +165,30 @@ void Ruler::mouseMoveEvent(QMouseEvent* event) {
   }
   grab_->moved |= std::abs(x - grab_->x) >= 4;
   if (!grab_->moved) return;
-  const Frame frame = timeline_.view().frame_at(x);
   if (const auto fixed = grab_->fixed_end) {
+    const Frame frame = timeline_.snapped_at(x);
     emit timeline_.loop_requested({std::min(*fixed, frame), std::max(*fixed, frame)});
   } else {
-    const auto [start, end] = grab_->before;
-    const Frame shift =
-        std::max(std::min(frame - timeline_.view().frame_at(grab_->x), timeline_.frames() - end), -start);
-    emit timeline_.loop_requested({start + shift, end + shift});
+    emit timeline_.loop_requested(
+        moved(grab_->before, timeline_.view().frame_at(x) - timeline_.view().frame_at(grab_->x)));
   }
+}
+
+FrameRange Ruler::moved(FrameRange loop, Frame shift) const {
+  const auto within_song = [&](Frame frames) {
+    return std::max(std::min(frames, timeline_.frames() - loop.end), -loop.start);
+  };
+  const Frame free_start = loop.start + within_song(shift);
+  const Frame start = loop.start + within_song(timeline_.snapped(free_start) - loop.start);
+  // A loop of whole beats stays one, even where the tempo differs.
+  const bool keeps_to_beats =
+      start != free_start && !timeline_.grid().empty() && is_on_beat(timeline_, loop.end);
+  return {start, keeps_to_beats ? timeline_.snapped(start + loop.length()) : start + loop.length()};
 }
 
 void Ruler::mouseReleaseEvent(QMouseEvent* /*event*/) {
   if (const auto grab = std::exchange(grab_, std::nullopt); grab && !grab->moved)
-    emit timeline_.seek_requested(timeline_.view().frame_at(grab->x));
+    emit timeline_.seek_requested(timeline_.snapped_at(grab->x));
 }
 
 }  // namespace unbraid

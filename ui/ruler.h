@@ -6,8 +6,8 @@
 
 namespace unbraid {
 
-/// The time along the lanes, and the loop. A click seeks; a drag draws a loop, or moves it or one of its
-/// ends.
+/// The bars or the time along the lanes, and the loop. A click seeks; a drag draws a loop, or moves it or one
+/// of its ends.
 class Ruler final : public QWidget {
   Q_OBJECT
 
@@ -31,7 +31,9 @@ class Ruler final : public QWidget {
   };
 
   Grab grab_at(double x) const;
+  FrameRange moved(FrameRange loop, Frame shift) const;
   void draw_loop(QPainter& painter) const;
+  void draw_bars(QPainter& painter, const std::vector<GridLine>& lines) const;
   void draw_ticks(QPainter& painter) const;
 
   Timeline& timeline_;

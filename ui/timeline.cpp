@@ -1,5 +1,6 @@
 #include "ui/timeline.h"
 
+#include <QGuiApplication>
 #include <QPainter>
 #include <QWheelEvent>
 #include <cmath>
@@ -95,6 +96,45 @@ void Timeline::set_loop(std::optional<FrameRange> loop, bool looping) {
   loop_ = loop;
   looping_ = looping;
   emit changed();
+}
+
+void Timeline::set_grid(const BeatGrid& grid) {
+  if (grid == grid_) return;
+  grid_ = grid;
+  emit changed();
+}
+
+void Timeline::set_counts_bars(bool counts) {
+  counts_bars_ = counts;
+  emit changed();
+}
+
+std::vector<GridLine> Timeline::grid_lines() const {
+  return counts_bars() ? GridLines(grid_, rate_, view_).visible() : std::vector<GridLine>();
+}
+
+void Timeline::draw_bar_lines(QPainter& painter, double height) const {
+  const QColor colour = with_alpha(theme().text, 0.1);
+  for (const GridLine& line : grid_lines()) {
+    if (const double x = view_.x_of(line.frame); line.numbered && x >= 0)
+      painter.fillRect(QRectF(std::floor(x), 0, 1, height), colour);
+  }
+}
+
+bool Timeline::snaps() const {
+  return snapping_ && !grid_.empty() && !QGuiApplication::keyboardModifiers().testFlag(Qt::ControlModifier);
+}
+
+Frame Timeline::snapped(Frame frame) const {
+  return snaps() ? GridLines(grid_, rate_, view_).snapped(frame) : frame;
+}
+
+std::optional<Frame> Timeline::next_line(bool forwards) const {
+  if (!snaps()) return std::nullopt;
+  const GridLines lines(grid_, rate_, view_);
+  const Frame line = forwards ? lines.after(playhead_) : lines.before(playhead_);
+  // So close in, a step to the next beat would leap past all that is being looked at.
+  return std::abs(line - playhead_) < view_.visible().length() ? std::optional(line) : std::nullopt;
 }
 
 void Timeline::set_unfinished(std::vector<Unfinished> unfinished) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "dsp/mix/arrangement.h"
+#include "dsp/view/grid_lines.h"
 #include "dsp/view/viewport.h"
 
 class QPainter;
@@ -62,6 +63,21 @@ class Timeline final : public QObject {
   bool looping() const { return looping_; }
   void set_loop(std::optional<FrameRange> loop, bool looping);
 
+  const BeatGrid& grid() const { return grid_; }
+  void set_grid(const BeatGrid& grid);
+  /// Those in view. None for a song with no tempo, or while the ruler counts seconds.
+  std::vector<GridLine> grid_lines() const;
+  bool counts_bars() const { return counts_bars_ && !grid_.empty(); }
+  void set_counts_bars(bool counts);
+  void draw_bar_lines(QPainter& painter, double height) const;
+
+  void set_snapping(bool snapping) { snapping_ = snapping; }
+  /// On a bar or a beat if one is near, unless snapping is off or Ctrl is held.
+  Frame snapped(Frame frame) const;
+  Frame snapped_at(double x) const { return snapped(view_.frame_at(x)); }
+  /// The next bar or beat from the playhead, on the same terms.
+  std::optional<Frame> next_line(bool forwards) const;
+
   const std::vector<Unfinished>& unfinished() const { return unfinished_; }
   void set_unfinished(std::vector<Unfinished> unfinished);
 
@@ -78,6 +94,7 @@ class Timeline final : public QObject {
 
  private:
   void show_view(const Viewport& view);
+  bool snaps() const;
 
   int rate_ = 44100;
   StemLayout stems_;
@@ -89,6 +106,9 @@ class Timeline final : public QObject {
   std::optional<Selection> selection_;
   std::optional<FrameRange> loop_;
   bool looping_ = false;
+  BeatGrid grid_;
+  bool counts_bars_ = true;
+  bool snapping_ = true;
   std::vector<Unfinished> unfinished_;
 };
 

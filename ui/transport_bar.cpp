@@ -3,6 +3,7 @@
 #include <QPainter>
 
 #include "dsp/base/quantities.h"
+#include "ui/beat_bar.h"
 #include "ui/controls.h"
 #include "ui/fader.h"
 #include "ui/text_format.h"
@@ -11,10 +12,6 @@
 
 namespace unbraid {
 namespace {
-
-constexpr int kSlowestPercent = 50;
-constexpr int kFastestPercent = 150;
-constexpr int kKeySemitones = 12;
 
 /// Gives every digit the same room, whatever the font, so that a running time does not tremble.
 class ClockLabel final : public QLabel {
@@ -53,7 +50,7 @@ class ClockLabel final : public QLabel {
 
 TransportBar::TransportBar(Timeline& timeline, const EditorActions& actions) : timeline_(timeline) {
   set_role(this, "bar-below");
-  setFixedHeight(60);
+  setFixedHeight(88);
   QPushButton* const rewind = make_action_button(actions.rewind, "tool");
   play_ = make_button({}, "play");
   play_->setIconSize({20, 20});
@@ -73,29 +70,31 @@ TransportBar::TransportBar(Timeline& timeline, const EditorActions& actions) : t
     number->setFixedWidth(74);
     connect(number, &QDoubleSpinBox::editingFinished, this, &TransportBar::gesture_ended);
   }
-  setLayout(row({rewind,
-                 play_,
-                 8,
-                 clock_,
-                 length_,
-                 Stretch{},
-                 make_label(tr("LOOP"), "caption"),
-                 loop,
-                 loop_start_,
-                 loop_end_,
-                 14,
-                 make_divider(),
-                 14,
-                 make_label(tr("SPEED"), "caption"),
-                 speed_,
-                 speed_number_,
-                 14,
-                 make_divider(),
-                 14,
-                 make_label(tr("KEY"), "caption"),
-                 key_,
-                 key_number_},
-                6, {12, 0, 16, 0}));
+  beat_bar_ = new BeatBar(timeline);
+  QLayout* const controls = row({rewind,
+                                 play_,
+                                 8,
+                                 clock_,
+                                 length_,
+                                 Stretch{},
+                                 make_label(tr("LOOP"), "caption"),
+                                 loop,
+                                 loop_start_,
+                                 loop_end_,
+                                 14,
+                                 make_divider(),
+                                 14,
+                                 make_label(tr("SPEED"), "caption"),
+                                 speed_,
+                                 speed_number_,
+                                 14,
+                                 make_divider(),
+                                 14,
+                                 make_label(tr("KEY"), "caption"),
+                                 key_,
+                                 key_number_},
+                                6, {12, 6, 16, 4});
+  setLayout(column({controls, beat_bar_}, 0));
 
   connect(speed_, &QSlider::valueChanged, this, [this](int percent) { emit speed_changed(percent / 100.0); });
   connect(speed_number_, &QDoubleSpinBox::valueChanged, this,

@@ -11,15 +11,22 @@ class QPushButton;
 
 namespace unbraid {
 
+class BeatBar;
 class Fader;
 class TimeField;
 
-/// Play, the clock, and the practice controls: loop, speed and key.
+constexpr int kSlowestPercent = 50;
+constexpr int kFastestPercent = 150;
+constexpr int kKeySemitones = 12;
+
+/// Play, the clock, and the practice controls: loop, speed and key, and under them the beat bar.
 class TransportBar final : public QWidget {
   Q_OBJECT
 
  public:
   TransportBar(Timeline& timeline, const EditorActions& actions);
+
+  BeatBar& beat_bar() { return *beat_bar_; }
 
   void set_playing(bool playing);
   void set_stretch(double speed, double semitones);
@@ -43,6 +50,7 @@ class TransportBar final : public QWidget {
   QDoubleSpinBox* speed_number_;
   Fader* key_;
   QDoubleSpinBox* key_number_;
+  BeatBar* beat_bar_;
 };
 
 }  // namespace unbraid

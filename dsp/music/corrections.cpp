@@ -15,6 +15,16 @@ void draw_even_bars(BeatGrid& grid, int downbeat) {
     grid.downbeats.push_back(beat);
 }
 
+bool fall_on_its_beats(std::span<const double> taps, const BeatGrid& grid) {
+  constexpr double kMostMiss = 0.25;  // of a beat
+  if (grid.empty()) return false;
+  const double first = std::round(grid.beat_at(taps.front()));
+  for (std::size_t tap = 0; tap < taps.size(); ++tap) {
+    if (std::abs(grid.beat_at(taps[tap]) - first - static_cast<double>(tap)) > kMostMiss) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 BeatGrid with_half_tempo(const BeatGrid& grid) {
@@ -60,8 +70,12 @@ BeatGrid shifted_by(const BeatGrid& grid, double seconds) {
   return shifted.beats.size() < 2 ? grid : shifted;
 }
 
-std::optional<BeatGrid> grid_from_taps(std::span<const double> taps, int meter, double seconds) {
+std::optional<BeatGrid> grid_from_taps(std::span<const double> taps, const BeatGrid& known, double seconds) {
   if (std::ssize(taps) < kFewestTaps) return std::nullopt;
+  const auto barred = [&](const BeatGrid& grid) { return with_bar_line_at(grid, taps.front(), known.meter); };
+  for (const BeatGrid& grid : {known, with_half_tempo(barred(known)), with_double_tempo(known)}) {
+    if (fall_on_its_beats(taps, grid)) return barred(grid);
+  }
   // The line of least squares through the taps, against their count.
   const auto count = static_cast<double>(taps.size());
   const double middle_tap = (count - 1) / 2;
@@ -75,7 +89,7 @@ std::optional<BeatGrid> grid_from_taps(std::span<const double> taps, int meter, 
   }
   const double period = covariance / variance;
   if (period < 60 / kFastestBpm || period > 60 / kSlowestBpm) return std::nullopt;
-  return BeatGrid::regular(60 / period, middle_time - middle_tap * period, meter, seconds);
+  return BeatGrid::regular(60 / period, middle_time - middle_tap * period, known.meter, seconds);
 }
 
 }  // namespace unbraid

@@ -26,8 +26,9 @@ BeatGrid shifted_by(const BeatGrid& grid, double seconds);
 
 constexpr int kFewestTaps = 4;
 
-/// Even beats through a song of `seconds`, fitted to taps in the song's time. The first tap is a downbeat.
-/// None if there are too few taps, or their tempo is past a limit.
-std::optional<BeatGrid> grid_from_taps(std::span<const double> taps, int meter, double seconds);
+/// For taps in the time of a song of `seconds`, of which the first is a downbeat. If they fall on the beats
+/// of `known`, or of half or double its tempo, those beats are kept, since they are more exact than any hand.
+/// Otherwise even beats are fitted to them. None if there are too few taps, or their tempo is past a limit.
+std::optional<BeatGrid> grid_from_taps(std::span<const double> taps, const BeatGrid& known, double seconds);
 
 }  // namespace unbraid

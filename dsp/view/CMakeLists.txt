@@ -1,3 +1,3 @@
 unbraid_library(view HOT
-  SOURCES lane_pictures.cpp peak_pyramid.cpp spectrogram.cpp viewport.cpp
+  SOURCES grid_lines.cpp lane_pictures.cpp peak_pyramid.cpp spectrogram.cpp viewport.cpp
   PUBLIC unbraid::mix)

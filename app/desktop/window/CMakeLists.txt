@@ -2,6 +2,7 @@ unbraid_qt_library(window
   SOURCES
     batch_controller.cpp
     batch_form.cpp
+    beat_controller.cpp
     dialogs.cpp
     documents.cpp
     editor_controller.cpp
@@ -11,6 +12,7 @@ unbraid_qt_library(window
     main_window.cpp
     main_window_menus.cpp
     models_controller.cpp
+    music_fields.cpp
     preferences.cpp
     preferences_dialog.cpp
     services.cpp
@@ -19,7 +21,7 @@ unbraid_qt_library(window
     split_controller.cpp
     tasks.cpp
     transport.cpp
-  PUBLIC unbraid::audio_output unbraid::import unbraid::playback unbraid::project unbraid::queue unbraid::song
+  PUBLIC unbraid::analyse unbraid::audio_output unbraid::import unbraid::playback unbraid::project unbraid::queue unbraid::song
     unbraid::ui unbraid::voices)
 unbraid_embed(unbraid_window demo_clip demo.ogg)
 

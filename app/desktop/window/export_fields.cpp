@@ -5,6 +5,7 @@
 #include <QLineEdit>
 #include <QMenu>
 
+#include "app/desktop/window/music_fields.h"
 #include "app/desktop/window/services.h"
 #include "app/engine/export/name_template.h"
 #include "dsp/base/error.h"
@@ -53,7 +54,8 @@ void ExportFields::add_format_rows() {
   for (const int rate : {96, 128, 160, 192, 256, 320}) bitrate_->addItem(tr("%1 kbit/s").arg(rate), rate);
   mp3_preset_ = add_combo(tr("MP3 effort"), {tr("0 (the most)"), "1", tr("2 (usual)"), "3", "4", "5", "6",
                                              "7", "8", tr("9 (the quickest)")});
-  clip_mode_ = add_combo(tr("If too loud"), {tr("Turn all files down"), tr("Clip the peaks")});
+  clip_mode_ =
+      add_combo(tr("If too loud"), {tr("Turn all files down"), tr("Clip the peaks"), tr("Limit the peaks")});
   keep_video_ = new QCheckBox(tr("Keep a video's picture"));
   form_.add({}, keep_video_);
   connect(keep_video_, &QCheckBox::clicked, this, &ExportFields::changed);
@@ -81,6 +83,16 @@ void ExportFields::add_name_rows() {
   preview_->setAlignment(Qt::AlignTop);
   preview_->setMinimumHeight(2 * preview_->fontMetrics().lineSpacing() + 2);
   form_.add({}, preview_);
+}
+
+void ExportFields::add_music_rows(Form& form) {
+  music_ = new MusicFields(form, this);
+  connect(music_, &MusicFields::changed, this, &ExportFields::changed);
+  // Without the limiter, a song with sharp peaks could not reach the loudness.
+  connect(music_, &MusicFields::loudness_switched_on, this, [this] {
+    clip_mode_->setCurrentIndex(static_cast<int>(ClipMode::limit));
+    emit changed();
+  });
 }
 
 void ExportFields::set_stems(const StemLayout& layout) {
@@ -119,6 +131,7 @@ void ExportFields::set_options(const ExportOptions& options) {
   clip_mode_->setCurrentIndex(static_cast<int>(options.clip_mode));
   keep_video_->setChecked(options.keep_video);
   name_->setText(to_qt(options.name_template));
+  if (music_ != nullptr) music_->set_options(options);
   show_rows();
 }
 
@@ -140,7 +153,9 @@ ExportOptions ExportFields::options(const std::string& mix_title) const {
                         .mp3_preset = mp3_preset_->currentIndex(),
                         .clip_mode = static_cast<ClipMode>(clip_mode_->currentIndex()),
                         .other_method = static_cast<OtherMethod>(other_method_->currentIndex()),
-                        .name_template = name_->text().toStdString()};
+                        .name_template = name_->text().toStdString(),
+                        .names_show_change = true};
+  if (music_ != nullptr) music_->add_to(options);
   if (!is_lossy(options.format) && depth_->currentIndex() > 0)
     options.depth = static_cast<SampleDepth>(depth_->currentIndex() - 1);
   if (is_lossy(options.format) && bitrate_->currentIndex() > 0)

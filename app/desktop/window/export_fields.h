@@ -12,6 +12,8 @@ class QLineEdit;
 
 namespace unbraid {
 
+class MusicFields;
+
 /// The rows that choose ExportOptions, for the editor's export and for the batch. Its owner adds them to a
 /// form a group at a time, with rows of its own between.
 class ExportFields final : public QObject {
@@ -24,6 +26,8 @@ class ExportFields final : public QObject {
   void add_content_rows(const QString& mix_label);
   void add_format_rows();
   void add_name_rows();
+  /// The form may be another, beside the first.
+  void add_music_rows(Form& form);
 
   void set_stems(const StemLayout& layout);
   void set_options(const ExportOptions& options);
@@ -59,6 +63,7 @@ class ExportFields final : public QObject {
   QCheckBox* keep_video_ = nullptr;
   QLineEdit* name_ = nullptr;
   QLabel* preview_ = nullptr;
+  MusicFields* music_ = nullptr;  // none if its rows were not added
 };
 
 }  // namespace unbraid

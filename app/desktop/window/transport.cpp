@@ -9,6 +9,9 @@ Transport::Transport(Services& services, Session& session, NoticeArea& notices)
   connect(&session, &Session::song_changed, this, [this] {
     auditioned_.reset();
     original_ = false;
+    dropouts_excused_ = player_.dropouts();
+    dropouts_reported_ = false;
+    notices_.withdraw("dropouts");
     player_.pause();
     player_.seek(0);
     if (session_.song()) open_device();
@@ -49,10 +52,13 @@ void Transport::send_programme() {
   if (!session_.song()) return player_.set_programme({});
   Programme programme{session_.song()->decoded.audio, session_.track(), session_.arrangement(),
                       session_.looping() ? session_.loop() : std::nullopt, original_};
+  if (!programme.arrangement.grid) programme.arrangement.grid = found_grid_;
+  programme.trainer = trainer_;
   if (auditioned_) {
     programme.arrangement = isolate(programme.arrangement, *auditioned_, session_.track()->layout());
     if (session_.track()->layout().is_all(auditioned_->stem, Role::vocals))
       programme.arrangement.singers = {};
+    programme.arrangement.click = {};
     programme.original = false;
     programme.loop.reset();
     programme.until = auditioned_->range.end;
@@ -103,7 +109,32 @@ void Transport::set_original(bool original) {
   send_programme();
 }
 
+void Transport::set_found_grid(BeatGrid grid) {
+  found_grid_ = std::move(grid);
+  send_programme();
+}
+
+void Transport::set_trainer(std::optional<Trainer> trainer) {
+  trainer_ = trainer;
+  send_programme();
+}
+
+void Transport::watch_for_dropouts() {
+  // The player answers each by rendering further ahead, which usually ends them.
+  constexpr int kTolerated = 2;
+  if (dropouts_reported_ || player_.dropouts() - dropouts_excused_ <= kTolerated) return;
+  dropouts_reported_ = true;
+  notices_.post(
+      "dropouts",
+      {Notice::Kind::warning,
+       session_.arrangement().is_stretched()
+           ? tr("The sound is dropping out, because the computer is too busy to change the speed or the key "
+                "in time. Close other programs, or export the mix and play that.")
+           : tr("The sound is dropping out, because the computer is too busy. Try closing other programs.")});
+}
+
 void Transport::watch() {
+  watch_for_dropouts();
   if (auditioned_ && !player_.playing()) seek(auditioned_->range.start);
   if (const auto failure = player_.take_failure())
     notices_.post("audio", {Notice::Kind::error, tr("Playback stopped: %1.").arg(failure->c_str())});

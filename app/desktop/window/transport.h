@@ -27,6 +27,9 @@ class Transport final : public QObject {
   void audition(const Selection& selection);
   void set_original(bool original);
   bool original() const { return original_; }
+  /// What the click follows until the user corrects it.
+  void set_found_grid(BeatGrid grid);
+  void set_trainer(std::optional<Trainer> trainer);
 
   /// After the preferences have changed.
   void reopen_device();
@@ -40,6 +43,7 @@ class Transport final : public QObject {
   void send_programme();
   void end_audition();
   void watch();
+  void watch_for_dropouts();
 
   Services& services_;
   Session& session_;
@@ -49,6 +53,10 @@ class Transport final : public QObject {
   int opened_for_rate_ = 0;
   bool original_ = false;
   std::optional<Selection> auditioned_;
+  BeatGrid found_grid_;
+  std::optional<Trainer> trainer_;
+  int dropouts_excused_ = 0;  // those from before this song
+  bool dropouts_reported_ = false;
   QTimer watch_timer_;
 };
 

@@ -11,6 +11,7 @@
 #include "dsp/os/child_process.h"
 #include "model/import/obtain.h"
 #include "tests/app/desktop/desktop.h"
+#include "tests/support/attacks.h"
 #include "tests/support/audio_files.h"
 #include "tests/support/signals.h"
 #include "ui/editor_view.h"
@@ -144,6 +145,61 @@ TEST_F(WithSound, PlaybackEqualsTheExportWhileSeparationRuns) {
                                            recorded.view().frame_range(0, kFrames - silent));
   std::cout << "  largest difference over " << kFrames - silent << " frames: " << difference << '\n';
   EXPECT_EQ(difference, 0);
+}
+
+TEST_F(WithSound, SlowPlaybackKeepsUpWhileSeparationRuns) {
+  constexpr Frame kFrames = 7 * 44100;  // 10 s at this speed
+  run([&] {
+    in_window([&] { return window->take({kSong}), true; });
+    wait_for("stems", [&] { return player().quality() != Quality::missing; });
+    for (const double semitones : {0, -2}) {
+      const auto [start, before] = in_window([&] {
+        window->session().change("Speed", [&](Arrangement& next) {
+          next.speed = 0.7;
+          next.semitones = semitones;
+          next.click.on = true;
+        });
+        return std::pair(player().position(), player().dropouts());
+      });
+      wait_for("playback", [&, end = start + kFrames] { return player().position() > end; });
+      report(concat("dropouts at 70% and ", semitones, " semitones"), player().dropouts() - before, "", 1);
+    }
+    EXPECT_LT(in_window([&] { return window->session().track()->progress(); }), 1)
+        << "separation must still be running";
+  });
+}
+
+TEST_F(WithSound, RecordedClicksFallOnTheStretchedDrums) {
+  constexpr int kRate = 44100;
+  constexpr int kBeats = 16;
+  // The drums are on the left alone, so the right has only the click.
+  const BeatGrid grid = BeatGrid::regular(113, 0.31, 4, 9);
+  AudioBuffer drums(2, 9 * kRate);
+  for (int beat = 0; beat < kBeats; ++beat) {
+    const AudioBuffer hit = noise(1, 4000, beat + 1, 0.15F);
+    for (Frame frame = 0; frame < hit.frames(); ++frame)
+      drums[0][std::llround(grid.beats[beat] * kRate) + frame] = hit[0][frame] * std::exp(frame / -600.0F);
+  }
+  save_project(folder / "drums.unbraid",
+               {.source = write_audio(folder / "drums.wav", drums),
+                .model = "builtin",
+                .arrangement = {.speed = 0.7, .click = {.on = true, .gain_db = -6}, .grid = grid}});
+  run([&] {
+    in_window([&] { return window->take({folder / "drums.unbraid"}), true; });
+    wait_for_text("Stems ready");
+    keys("space");
+    wait_for("playback", [&] { return player().position() > kRate * 88 / 10; });
+  });
+  AudioBuffer recorded = recording();
+  add(recorded.view().channel_range(1, 1), recorded.view().channel_range(0, 1), -1);
+  const std::vector<double> hits = attacks_in(recorded[0], kRate);
+  const std::vector<double> clicks = attacks_in(recorded[1], kRate);
+  ASSERT_EQ(hits.size(), kBeats);
+  ASSERT_GE(clicks.size(), kBeats);
+  double farthest = 0;
+  for (int beat = 0; beat < kBeats; ++beat)
+    farthest = std::max(farthest, std::abs(clicks[beat] - hits[beat]));
+  report("the farthest that a click is from its hit", farthest * 1000, "ms", 5);
 }
 
 TEST_F(Desktop, RepaintsATwoHourFileAtEveryZoom) {

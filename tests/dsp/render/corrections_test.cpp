@@ -41,12 +41,20 @@ TEST(Corrections, MoveTheBarLinesAndTheBeats) {
 
 TEST(Corrections, FitAGridToUnevenTaps) {
   const std::vector taps{10.22, 10.68, 11.18, 11.72};
-  const std::optional<BeatGrid> grid = grid_from_taps(taps, 4, 20);
+  const std::optional<BeatGrid> grid = grid_from_taps(taps, {}, 20);
   ASSERT_TRUE(grid);
   EXPECT_NEAR(grid->bpm, 120, 1e-6);
   EXPECT_NEAR(grid->downbeat_times().front(), 0.2, 1e-6);
-  EXPECT_FALSE(grid_from_taps(std::span(taps).first(3), 4, 20));
-  EXPECT_FALSE(grid_from_taps(std::vector(4, 1.0), 4, 20));
+  EXPECT_FALSE(grid_from_taps(std::span(taps).first(3), {}, 20));
+  EXPECT_FALSE(grid_from_taps(std::vector(4, 1.0), {}, 20));
+}
+
+TEST(Corrections, KeepTheKnownBeatsThatTapsFallOn) {
+  const BeatGrid known = BeatGrid::regular(120, 0, 4, 20);
+  const std::optional<BeatGrid> halved = grid_from_taps(std::vector{2.55, 3.48, 4.56, 5.52}, known, 20);
+  ASSERT_TRUE(halved);
+  EXPECT_EQ(halved->bpm, 60);
+  EXPECT_EQ(halved->downbeat_times().front(), 2.5);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "dsp/render/renderer.h"
+#include "tests/support/attacks.h"
 #include "tests/support/clicks.h"
 #include "tests/support/signals.h"
 
@@ -13,21 +14,6 @@ namespace {
 
 constexpr int kClickRate = 44100;
 const std::vector<std::string> kDrumsAndBass{"drums", "bass"};
-
-/// When each sound first reaches half of its own peak, in seconds. Sounds are at least 0.15 s apart.
-std::vector<double> attacks_in(std::span<const float> samples) {
-  constexpr Frame kApart = kClickRate * 15 / 100;
-  std::vector<double> times;
-  for (Frame frame = 0; frame < std::ssize(samples); ++frame) {
-    if (std::abs(samples[frame]) < 0.05) continue;
-    const Frame frames = std::min(kApart, std::ssize(samples) - frame);
-    const float highest = peak({&samples[frame], 1, frames, frames});
-    while (std::abs(samples[frame]) < highest / 2) ++frame;
-    times.push_back(static_cast<double>(frame) / kClickRate);
-    frame += kApart;
-  }
-  return times;
-}
 
 /// A kick with a beater on the odd beats, and a snare on the even ones.
 AudioBuffer drums_on(const BeatGrid& grid, double seconds) {
@@ -52,8 +38,8 @@ TEST(Metronome, FallsOnTheHitsOfStretchedDrums) {
   const Routing routing{.outputs = {{0}, {}}, .click_track = 1};
   const AudioBuffer out =
       Renderer(stems, kDrumsAndBass, {.speed = 0.7, .grid = grid}, routing, {}, {}).read_all();
-  ASSERT_EQ(attacks_in(out[1]).size(), grid.beats.size());
-  EXPECT_THAT(attacks_in(out[1]), are_near(attacks_in(out[0]), 0.005));
+  ASSERT_EQ(attacks_in(out[1], kClickRate).size(), grid.beats.size());
+  EXPECT_THAT(attacks_in(out[1], kClickRate), are_near(attacks_in(out[0], kClickRate), 0.005));
 }
 
 TEST(Metronome, CountsInAPickUpAndAccentsTheDownbeats) {
@@ -65,7 +51,7 @@ TEST(Metronome, CountsInAPickUpAndAccentsTheDownbeats) {
   EXPECT_EQ(renderer.count_in_frames(), 4.8 * kClickRate);
   const AudioBuffer out = renderer.read_all();
   EXPECT_EQ(out.frames(), renderer.count_in_frames() + 4 * kClickRate);
-  EXPECT_THAT(attacks_in(out[0]), are_near({0, 1, 2, 3, 4, 5, 6, 7, 8}, 1e-4));
+  EXPECT_THAT(attacks_in(out[0], kClickRate), are_near({0, 1, 2, 3, 4, 5, 6, 7, 8}, 1e-4));
   for (int beat = 0; beat < 9; ++beat)
     EXPECT_EQ(peak(out.view().frame_range(beat * kClickRate, 1000)) > 0.4, beat % 3 == 0) << beat;
 }
@@ -73,8 +59,9 @@ TEST(Metronome, CountsInAPickUpAndAccentsTheDownbeats) {
 TEST(Metronome, CountsInWhileItIsOffButNeverShiftsPlainStems) {
   BufferSource stems(AudioBuffer(2, kClickRate), kClickRate);
   const Arrangement arrangement{.click = {.count_in_bars = 1}, .grid = BeatGrid::regular(120, 0, 4, 1)};
-  EXPECT_THAT(attacks_in(Renderer(stems, kDrumsAndBass, arrangement, RenderOutput::mix).read_all()[0]),
-              are_near({0, 0.5, 1, 1.5}, 1e-4));
+  EXPECT_THAT(
+      attacks_in(Renderer(stems, kDrumsAndBass, arrangement, RenderOutput::mix).read_all()[0], kClickRate),
+      are_near({0, 0.5, 1, 1.5}, 1e-4));
   EXPECT_EQ(Renderer(stems, kDrumsAndBass, arrangement, RenderOutput::stems).shape(), stems.shape());
 }
 
@@ -85,7 +72,7 @@ TEST(Metronome, GoesRoundALoop) {
   AudioBuffer out(1, 100 * 1111);
   for (Frame done = 0; done < out.frames(); done += 1111)
     metronome.add_next(out.view().frame_range(done, 1111));
-  EXPECT_THAT(attacks_in(out[0]), are_near({0.25, 0.75, 1.25, 1.45, 1.95, 2.15}, 1e-4));
+  EXPECT_THAT(attacks_in(out[0], kClickRate), are_near({0.25, 0.75, 1.25, 1.45, 1.95, 2.15}, 1e-4));
 }
 
 }  // namespace

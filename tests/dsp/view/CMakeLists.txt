@@ -1,1 +1,1 @@
-unbraid_test(view SOURCES view_test.cpp LIBRARIES unbraid::view)
+unbraid_test(view SOURCES grid_lines_test.cpp view_test.cpp LIBRARIES unbraid::view)
