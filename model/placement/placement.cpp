@@ -70,10 +70,10 @@ std::optional<Place> place_for(const std::string& name, const ModelFile& file, P
 
 LoadedNetwork build_at(const Place& place, const std::string& name, const ModelFile& file,
                        const NetworkOptions& options, const Placement& placement) {
-  const auto on_processor = [=](std::string_view cause) {
+  const auto on_processor = [=] { return build_model(name, file, options, kept_arithmetic); };
+  const auto report = [=](std::string_view cause) {
     tell(placement,
          concat(name, " goes on with the processor in place of ", place.device.name, ", because ", cause));
-    return build_model(name, file, options, kept_arithmetic);
   };
   try {
     const auto network = vulkan::build_network(place.device, file, {place.precision, options.stems});
@@ -81,11 +81,12 @@ LoadedNetwork build_at(const Place& place, const std::string& name, const ModelF
             .hash = network_hash(file),
             .precision = options.precision,
             .network = std::make_shared<FallingBack>(
-                network, [on_processor](std::string_view cause) { return on_processor(cause).network; }),
+                network, [on_processor] { return on_processor().network; }, report),
             .arithmetic = place.precision,
             .back_end = place.back_end()};
   } catch (const vulkan::DeviceError& error) {
-    return on_processor(error.what());
+    report(error.what());
+    return on_processor();
   }
 }
 

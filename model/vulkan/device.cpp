@@ -38,7 +38,7 @@ std::optional<std::uint32_t> compute_family_of(VkPhysicalDevice device) {
   return std::nullopt;
 }
 
-Device::Device(const DeviceInfo& info) {
+Device::Device(const DeviceInfo& info) : kind_(info.kind) {
   if (!info.problem.empty()) throw DeviceError(info.problem);
   const std::vector<VkPhysicalDevice> devices = physical_devices();
   if (info.number >= std::ssize(devices)) throw DeviceError("it has been unplugged");
@@ -63,34 +63,38 @@ Index Device::aligned(Index bytes) const {
   return round_up(bytes, std::max(static_cast<Index>(limits_.minStorageBufferOffsetAlignment), kQuadBytes));
 }
 
-/// The specification promises the second of each pair, and lists the best types first.
-std::uint32_t Device::memory_type_for(std::uint32_t allowed_types, Home home) const {
+/// The best first. Integrated graphics may call only a small share of the system's memory their own, but
+/// reach the rest as quickly. A discrete card would crawl through it.
+std::vector<VkMemoryPropertyFlags> Device::memory_choices(Home home) const {
   constexpr VkMemoryPropertyFlags kMapped =
       VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  using Choices = std::array<VkMemoryPropertyFlags, 2>;
-  const Choices choices = home == Home::device
-                              ? Choices{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0}
-                              : Choices{kMapped | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, kMapped};
-  for (const VkMemoryPropertyFlags flags : choices) {
+  if (home == Home::host) return {kMapped | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, kMapped};
+  if (kind_ == DeviceKind::integrated) return {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0};
+  return {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+}
+
+/// Heaps are counted here, since some drivers would hand out more than one holds, and then page it.
+std::optional<std::uint32_t> Device::memory_type_for(const VkMemoryRequirements& needs, Home home) const {
+  if (needs.size > largest_allocation_ || allocations_ == limits_.maxMemoryAllocationCount)
+    return std::nullopt;
+  for (const VkMemoryPropertyFlags wanted : memory_choices(home)) {
     for (std::uint32_t type = 0; type < memory_.memoryTypeCount; ++type) {
-      const bool is_allowed = (allowed_types >> type & 1) != 0;
-      if (is_allowed && (memory_.memoryTypes[type].propertyFlags & flags) == flags) return type;
+      const auto [flags, heap] = memory_.memoryTypes[type];
+      const bool suits = (needs.memoryTypeBits >> type & 1) != 0 && (flags & wanted) == wanted;
+      if (suits && heap_bytes_[heap] + needs.size <= memory_.memoryHeaps[heap].size) return type;
     }
   }
-  throw DeviceError("it has no memory of the kind that is needed");
+  return std::nullopt;
 }
 
 Owned<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& needs, Home home) {
-  const std::uint32_t type = memory_type_for(needs.memoryTypeBits, home);
-  const std::uint32_t heap = memory_.memoryTypes[type].heapIndex;
   const std::lock_guard lock(mutex_);
-  // Some drivers would hand out more than the heap holds, and then page it, very slowly.
-  if (heap_bytes_[heap] + needs.size > memory_.memoryHeaps[heap].size || needs.size > largest_allocation_ ||
-      allocations_ == limits_.maxMemoryAllocationCount) {
-    require(VK_ERROR_OUT_OF_DEVICE_MEMORY);
-  }
-  const VkMemoryAllocateInfo info{
-      .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size, .memoryTypeIndex = type};
+  const std::optional<std::uint32_t> type = memory_type_for(needs, home);
+  if (!type) require(VK_ERROR_OUT_OF_DEVICE_MEMORY);
+  const std::uint32_t heap = memory_.memoryTypes[*type].heapIndex;
+  const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                  .allocationSize = needs.size,
+                                  .memoryTypeIndex = *type};
   VkDeviceMemory memory = nullptr;
   require(vkAllocateMemory(handle(), &info, nullptr, &memory));
   heap_bytes_[heap] += needs.size;

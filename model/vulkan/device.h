@@ -45,8 +45,10 @@ class Device {
   }
 
  private:
-  std::uint32_t memory_type_for(std::uint32_t allowed_types, Home home) const;
+  std::vector<VkMemoryPropertyFlags> memory_choices(Home home) const;
+  std::optional<std::uint32_t> memory_type_for(const VkMemoryRequirements& needs, Home home) const;
 
+  DeviceKind kind_;
   VkPhysicalDeviceLimits limits_{};
   VkDeviceSize largest_allocation_ = 0;
   VkPhysicalDeviceMemoryProperties memory_{};

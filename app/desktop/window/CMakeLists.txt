@@ -3,6 +3,8 @@ unbraid_qt_library(window
     batch_controller.cpp
     batch_form.cpp
     beat_controller.cpp
+    device_choice.cpp
+    device_controller.cpp
     dialogs.cpp
     documents.cpp
     editor_controller.cpp

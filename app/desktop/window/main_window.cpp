@@ -63,6 +63,7 @@ MainWindow::MainWindow(Services& services)
       exporter_(services, session_, *notices_, this),
       singers_(services, session_, editor_->singer_menu(), *notices_, this),
       batch_(services, *notices_),
+      devices_(services, session_, *header_, *notices_),
       models_(services, *models_view_, *notices_),
       splits_(services, session_, models_, *editor_, *notices_) {
   for (QWidget* const page :
@@ -124,6 +125,8 @@ void MainWindow::connect_documents() {
 void MainWindow::connect_models() {
   connect(header_, &HeaderBar::model_chosen, &models_, &ModelsController::choose);
   connect(&models_, &ModelsController::chosen, &documents_, &Documents::use_model);
+  connect(&devices_, &DeviceController::reload_wanted, &documents_, &Documents::use_model);
+  connect(&devices_, &DeviceController::preferences_requested, this, &MainWindow::show_preferences);
   connect(&splits_, &SplitController::chosen, &documents_, &Documents::use_model);
   connect(&models_, &ModelsController::chosen, &batch_, &BatchController::prefer_model);
   connect(&models_, &ModelsController::list_changed, &batch_, &BatchController::refresh_models);

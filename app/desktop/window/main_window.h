@@ -3,6 +3,7 @@
 #include <QMainWindow>
 
 #include "app/desktop/window/batch_controller.h"
+#include "app/desktop/window/device_controller.h"
 #include "app/desktop/window/documents.h"
 #include "app/desktop/window/editor_controller.h"
 #include "app/desktop/window/exporter.h"
@@ -81,6 +82,7 @@ class MainWindow final : public QMainWindow {
   Exporter exporter_;
   SingerController singers_;
   BatchController batch_;
+  DeviceController devices_;
   ModelsController models_;
   SplitController splits_;
 };

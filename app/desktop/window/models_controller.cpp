@@ -233,7 +233,17 @@ void ModelsController::check(const QString& name) {
   tasks_.start(
       [this, name, finish](const std::stop_token& stop) -> Tasks::Sequel {
         check_model(services_.store, {.name = name.toStdString()}, {.stop = stop});
-        return finish;
+        const ModelRequest request{.name = name.toStdString(), .placement = services_.devices.placement()};
+        return [this, finish, checks = check_devices(services_.store, request, {.stop = stop})] {
+          for (const DeviceCheck& check : checks) {
+            const bool is_right = check.verdict.is_right(kDefaultPrecision);
+            notices_.post(
+                to_qt(concat("check ", check.model, check.device.number)),
+                {is_right ? Notice::Kind::info : Notice::Kind::warning, to_qt(describe(check)) + '.'});
+          }
+          if (!checks.empty()) emit services_.devices.changed();
+          finish();
+        };
       },
       [this, finish](const QString& message) {
         notices_.post("check model", {Notice::Kind::error, sentence(message)});

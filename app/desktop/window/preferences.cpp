@@ -38,6 +38,7 @@ Preferences Preferences::load() {
   loaded.audio_device = file.value("audio_device").toString();
   loaded.play_on_open = file.value("play_on_open", loaded.play_on_open).toBool();
   loaded.threads = number("threads", loaded.threads, 0, kMaxWindowThreads);
+  loaded.separation_device = file.value("separation_device").toString();
   loaded.cache_gigabytes = number("cache_gigabytes", loaded.cache_gigabytes, 1, kMaxCacheGigabytes);
   loaded.drag_folder = folder("drag_folder", "Unbraid/Dragged");
   loaded.model = file.value("model").toString();
@@ -72,6 +73,7 @@ void Preferences::save() const {
   file.setValue("audio_device", audio_device);
   file.setValue("play_on_open", play_on_open);
   file.setValue("threads", threads);
+  file.setValue("separation_device", separation_device);
   file.setValue("cache_gigabytes", cache_gigabytes);
   file.setValue("drag_folder", path_text(drag_folder));
   file.setValue("model", model);

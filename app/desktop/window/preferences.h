@@ -21,7 +21,8 @@ struct Preferences {
   bool dark = true;
   QString audio_device;  // empty: the system's default
   bool play_on_open = true;
-  int threads = 0;  // 0: one for each core
+  int threads = 0;            // 0: one for each core
+  QString separation_device;  // as DeviceChoice takes it
   int cache_gigabytes = 10;
   std::filesystem::path drag_folder;
 

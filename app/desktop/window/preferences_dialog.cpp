@@ -58,6 +58,28 @@ void PreferencesDialog::add_sound_rows(Form& form) {
   form.add({}, play);
 }
 
+void PreferencesDialog::add_device_rows(Form& form) {
+  QString& chosen = services_.preferences.separation_device;
+  QComboBox* const device = make_combo(tr("Where RoFormers run"));
+  device->addItem(tr("Automatic"), QString());
+  device->addItem(tr("The processor"), QString(DeviceChoice::kProcessor));
+  for (const vulkan::DeviceInfo& info : vulkan::list_devices()) {
+    const QString name = to_qt(info.name);
+    if (info.problem.empty()) device->addItem(is_card(info) ? name : tr("%1, in software").arg(name), name);
+  }
+  if (!chosen.isEmpty() && device->findData(chosen) < 0)
+    device->addItem(tr("%1, not found").arg(chosen), chosen);
+  device->setCurrentIndex(std::max(device->findData(chosen), 0));
+  connect(device, &QComboBox::activated, this, [this, &chosen, device] {
+    chosen = device->currentData().toString();
+    services_.devices.choose(chosen);
+  });
+  form.add(tr("RoFormers on"), device);
+  form.add({}, make_paragraph(
+                   tr("Automatic uses a graphics card once Check, on the Models page, has found it right "
+                      "and faster for that model.")));
+}
+
 void PreferencesDialog::add_separation_rows(Form& form) {
   Preferences& preferences = services_.preferences;
   QDoubleSpinBox* const threads = make_number(tr("Threads"), 0, kMaxWindowThreads, 0);
@@ -82,6 +104,7 @@ void PreferencesDialog::add_separation_rows(Form& form) {
     show_use();
   });
   form.add_caption(tr("SEPARATION"));
+  add_device_rows(form);
   form.add(tr("Threads"),
            make_panel(nullptr, row({threads, make_label(tr("From the next launch"), "dim"), Stretch{}}, 10)));
   form.add(tr("Stem cache"), make_panel(nullptr, row({limit, used, Stretch{}, clear}, 10)));

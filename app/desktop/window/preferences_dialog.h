@@ -20,6 +20,7 @@ class PreferencesDialog final : public QDialog {
 
  private:
   void add_sound_rows(Form& form);
+  void add_device_rows(Form& form);
   void add_separation_rows(Form& form);
 
   Services& services_;

@@ -34,10 +34,17 @@ QStringList Services::installed_models() const {
 }
 
 Model Services::model(const std::string& name, const std::stop_token& stop) {
-  Model found = store.load(name, kDefaultPrecision, arithmetic_by_trial({.stop = stop}));
+  Model found =
+      load_placed(store, name, kDefaultPrecision, devices.placement(), arithmetic_by_trial({.stop = stop}));
   const std::lock_guard lock(mutex_);
   latest_ = found;
+  emit devices.model_loaded();
   return found;
+}
+
+Model Services::latest_model() {
+  const std::lock_guard lock(mutex_);
+  return latest_;
 }
 
 }  // namespace unbraid

@@ -3,6 +3,7 @@
 #include <QString>
 #include <mutex>
 
+#include "app/desktop/window/device_choice.h"
 #include "app/desktop/window/preferences.h"
 #include "app/engine/track/stem_cache.h"
 #include "dsp/base/thread_pool.h"
@@ -18,6 +19,7 @@ class Services {
   Preferences preferences = Preferences::load();  // the window's thread only
   ThreadPool pool;
   const ModelStore store;
+  DeviceChoice devices{preferences.separation_device};
 
   StemCache cache() const;
   /// The one that the user chose; failing that, the best that is installed.
@@ -27,6 +29,8 @@ class Services {
   /// Any thread. Its weights stay loaded until another is asked for, so a batch does not load them for each
   /// file.
   Model model(const std::string& name, const std::stop_token& stop = {});
+  /// The last that model() gave.
+  Model latest_model();
 
  private:
   std::mutex mutex_;

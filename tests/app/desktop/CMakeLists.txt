@@ -7,4 +7,5 @@ unbraid_library(test_desktop SOURCES desktop.cpp PUBLIC unbraid::window unbraid:
 target_compile_options(unbraid_test_desktop PRIVATE -O0)
 add_dependencies(unbraid_test_desktop file_tray)
 
+unbraid_test(device_window SOURCES devices_test.cpp LIBRARIES unbraid::test_desktop LABEL desktop)
 unbraid_test(window SOURCES window_test.cpp LIBRARIES unbraid::test_desktop unbraid::test_models LABEL desktop)

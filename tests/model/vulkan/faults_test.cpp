@@ -61,8 +61,14 @@ class DeviceFault : public test::OnDevice {
     }
   }
 
-  const ModelFile file = test::random_roformer();
-  const AudioBuffer song = test::noise(2, 7000);
+  static ModelFile short_chunked() {
+    test::RoformerSizes sizes;
+    sizes.config.chunk_frames = 450;
+    return test::random_roformer(sizes);
+  }
+
+  const ModelFile file = short_chunked();
+  const AudioBuffer song = test::noise(2, 1600);
   const AudioBuffer expected = test::separate_all(build_model("tiny", file, Precision::exact).network, song);
   std::vector<std::string> notices;
   std::shared_ptr<vulkan::Accelerator> keeping_kernels;
@@ -95,31 +101,55 @@ TEST_F(DeviceFault, ASongGoesOnWhenAnotherJobFindsNoMemoryForItsLongerChunk) {
 
 TEST_F(DeviceFault, AnyAllocationOfMemoryMayFailAndNoneIsLeft) {
   keeping_kernels.reset();
-  const test::MemoryMeter meter;
+  int held = 0;
+  const test::Intercept<&vkBindBufferMemory> binding([&](auto real, auto... arguments) {
+    ++held;
+    return real(arguments...);
+  });
+  const test::Intercept<&vkFreeMemory> freeing([&](auto real, auto... arguments) {
+    --held;
+    real(arguments...);
+  });
   int failing = 0;
-  for (;; ++failing) {
-    bool has_failed = false;
-    const test::Intercept<&vkCreateBuffer> fault([&, calls = 0](auto real, auto... arguments) mutable {
-      has_failed = has_failed || calls == failing;
-      return calls++ == failing ? VK_ERROR_OUT_OF_DEVICE_MEMORY : real(arguments...);
-    });
+  for (bool has_failed = true; has_failed; ++failing) {
+    const test::FailingCall<&vkAllocateMemory> fault(failing, VK_ERROR_OUT_OF_DEVICE_MEMORY);
     expect_whole_and_right(load(), 1);
-    EXPECT_EQ(meter.bytes(), 0);
+    has_failed = fault.calls() > failing;
+    EXPECT_EQ(held, 0);
     ASSERT_EQ(notices.size(), has_failed ? 1 : 0);
-    if (!has_failed) break;
   }
   EXPECT_GT(failing, 6);
 }
 
-TEST_F(DeviceFault, ANetworkThatIsLargerThanTheHeapRunsOnTheProcessor) {
+TEST_F(DeviceFault, OnlyIntegratedGraphicsGoPastTheirOwnHeap) {
   keeping_kernels.reset();
-  const test::Intercept<&vkGetPhysicalDeviceMemoryProperties> small(
-      [](auto real, auto physical, auto* memory) {
-        real(physical, memory);
-        memory->memoryHeaps[0].size = 100'000;
+  // The one real type of memory passes for two: a small one on the device, and a large one on the host.
+  const test::Intercept<&vkGetPhysicalDeviceMemoryProperties> heaps([](auto real, auto physical,
+                                                                       auto* memory) {
+    real(physical, memory);
+    memory->memoryTypeCount = 2;
+    memory->memoryHeapCount = 2;
+    memory->memoryTypes[0] = {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0};
+    memory->memoryTypes[1] = {VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, 1};
+    memory->memoryHeaps[0] = {1'500'000, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT};
+    memory->memoryHeaps[1] = {1'000'000'000, 0};
+  });
+  const test::Intercept<&vkGetBufferMemoryRequirements> types(
+      [](auto real, auto handle, auto buffer, auto* needs) {
+        real(handle, buffer, needs);
+        needs->memoryTypeBits = 0b11;
       });
+  const test::Intercept<&vkAllocateMemory> one_type([](auto real, auto handle, auto* info, auto... rest) {
+    VkMemoryAllocateInfo changed = *info;
+    changed.memoryTypeIndex = 0;
+    return real(handle, &changed, rest...);
+  });
+  device.kind = vulkan::DeviceKind::discrete;
   expect_whole_and_right(load(), 1);
   EXPECT_THAT(notices, ElementsAre(HasSubstr("ran out of memory")));
+  device.kind = vulkan::DeviceKind::integrated;
+  expect_whole_and_right(load(), 1);
+  EXPECT_THAT(notices, testing::IsEmpty());
 }
 
 TEST_F(DeviceFault, ResultsThatAreNotNumbersAreMadeAgainOnTheProcessor) {

@@ -27,6 +27,7 @@ class OnDevice : public testing::Test {
 };
 
 /// While it lives, the product's calls of one Vulkan function go to `body`, which is also given the real one.
+/// A function can have only one at a time.
 template <auto* kSlot, class Function = std::remove_pointer_t<decltype(kSlot)>>
 class Intercept;
 
