@@ -11,6 +11,7 @@ unbraid_qt_library(ui
     fader.cpp
     form.cpp
     header_bar.cpp
+    id_list.cpp
     lane_header.cpp
     lane_painter.cpp
     lane_view.cpp
@@ -22,8 +23,11 @@ unbraid_qt_library(ui
     queue_view.cpp
     ruler.cpp
     selection_bar.cpp
+    set_bar.cpp
+    set_panel.cpp
     singer_lane.cpp
     singer_menu.cpp
+    song_browser.cpp
     text_format.cpp
     theme.cpp
     time_field.cpp

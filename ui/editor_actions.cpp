@@ -50,6 +50,7 @@ EditorActions::EditorActions(QWidget* editor)
   for (QAction* const action : editor->findChildren<QAction*>(Qt::FindDirectChildrenOnly))
     all->addAction(action);
   all->addAction(move_to->menuAction());
+  for (QAction* const action : {play, rewind, loop}) all->removeAction(action);
 }
 
 void EditorActions::add_selection_commands(QMenu& menu) const {
@@ -59,8 +60,11 @@ void EditorActions::add_selection_commands(QMenu& menu) const {
   menu.addActions({audition, loop_selection, export_selection});
 }
 
-void EditorActions::set_available(bool available) const {
-  all->setEnabled(available);
+void EditorActions::set_available(bool in_editor, bool with_song) const {
+  all->setEnabled(in_editor);
+  for (QAction* const action : {play, rewind, loop}) action->setEnabled(with_song);
+  // On other pages, that key goes to the top of a list.
+  rewind->setShortcut(in_editor ? QKeySequence(Qt::Key_Home) : QKeySequence());
 }
 
 void EditorActions::enable_selection_commands(bool selected) const {

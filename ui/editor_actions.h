@@ -29,7 +29,7 @@ struct EditorActions {
   void add_selection_commands(QMenu& menu) const;
   void enable_selection_commands(bool selected) const;
   /// While the editor is not shown, none is enabled.
-  void set_available(bool available) const;
+  void set_available(bool in_editor, bool with_song) const;
 
   QActionGroup* all;
 };

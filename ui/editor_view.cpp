@@ -38,7 +38,7 @@ EditorView::EditorView() {
   QWidget* const lanes = make_scrolling(row_layout_);
   selection_bar_ = new SelectionBar(timeline_, actions_);
   transport_ = new TransportBar(timeline_, actions_);
-  setLayout(column({top, lanes, selection_bar_, transport_}, 0));
+  setLayout(column({top, lanes, selection_bar_}, 0));
 
   connect(selection_bar_, &SelectionBar::edit_requested, this, &EditorView::edit_requested);
   connect(selection_bar_, &SelectionBar::dragged_out, this,
@@ -48,6 +48,10 @@ EditorView::EditorView() {
   connect(transport_, &TransportBar::gesture_ended, this, &EditorView::gesture_ended);
   connect(&timeline_, &Timeline::view_changed, this, &EditorView::aim_pictures);
   connect_view_commands();
+}
+
+QWidget* EditorView::transport_bar() const {
+  return transport_;
 }
 
 QLayout* EditorView::make_top() {

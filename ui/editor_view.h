@@ -30,6 +30,9 @@ class EditorView final : public QWidget {
   const EditorActions& commands() const { return actions_; }
   SingerMenu& singer_menu() { return *singer_menu_; }
 
+  /// The window takes it into its layout, under every page.
+  QWidget* transport_bar() const;
+
   /// The mix first, and then each of `stems`, parents too. With none, it lets go of the pictures.
   void set_lanes(const std::vector<LaneSource>& lanes, const StemLayout& stems = {});
   /// See LaneHeader.

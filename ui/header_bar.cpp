@@ -12,8 +12,10 @@ HeaderBar::HeaderBar(QAction* export_song) : tabs_(new QButtonGroup(this)) {
   set_role(this, "bar-above");
   setFixedHeight(48);
   QBoxLayout* const tabs = row({Stretch{}}, 2);
-  for (const auto& [page, name] :
-       {std::pair{Page::editor, tr("Editor")}, {Page::batch, tr("Batch")}, {Page::models, tr("Models")}}) {
+  for (const auto& [page, name] : {std::pair{Page::library, tr("Library")},
+                                   {Page::editor, tr("Editor")},
+                                   {Page::batch, tr("Batch")},
+                                   {Page::models, tr("Models")}}) {
     QPushButton* const tab = make_button(name, "tab");
     tab->setCheckable(true);
     tabs_->addButton(tab, static_cast<int>(page));
@@ -38,16 +40,17 @@ HeaderBar::HeaderBar(QAction* export_song) : tabs_(new QButtonGroup(this)) {
   });
   QPushButton* const export_button = make_action_button(export_song, "primary");
   export_button->setIcon(symbol("export", &Theme::on_accent));
-  song_tools_ = make_panel(
-      nullptr, row({title_, details_, Stretch{}, status_, progress_, 4, model_, export_button}, 10));
-  QBoxLayout* const line = row({tab_panel, song_tools_, Stretch{}}, 8, {16, 0, 16, 0});
+  song_tools_ =
+      make_panel(nullptr, row({details_, Stretch{}, status_, progress_, 4, model_, export_button}, 10));
+  QBoxLayout* const line = row({tab_panel, 12, title_, 2, song_tools_, Stretch{}}, 8, {16, 0, 16, 0});
   line->setStretchFactor(song_tools_, 1000);
   setLayout(line);
 }
 
 void HeaderBar::show_page(Page page, bool with_song) {
   tabs_->button(static_cast<int>(page))->setChecked(true);
-  song_tools_->setVisible(with_song);
+  title_->setVisible(with_song);
+  song_tools_->setVisible(with_song && page == Page::editor);
 }
 
 void HeaderBar::set_song(const QString& title, const QString& details) {

@@ -10,7 +10,7 @@ class QProgressBar;
 
 namespace unbraid {
 
-enum class Page { editor, batch, models };
+enum class Page { editor, batch, models, library };
 
 /// The top of the window: the pages, the open song, how its separation stands, the model, and Export.
 class HeaderBar final : public QWidget {
@@ -19,6 +19,7 @@ class HeaderBar final : public QWidget {
  public:
   explicit HeaderBar(QAction* export_song);
 
+  /// The title of a song shows on every page, and its tools in the editor.
   void show_page(Page page, bool with_song);
   void set_song(const QString& title, const QString& details);
   /// A `fraction` below 1 shows a bar. `role` colours the text.

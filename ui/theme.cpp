@@ -11,6 +11,7 @@
 #include <QPixmapCache>
 #include <QProxyStyle>
 #include <QSvgRenderer>
+#include <QWidget>
 #include <cmath>
 #include <span>
 

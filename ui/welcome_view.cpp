@@ -12,10 +12,11 @@ namespace unbraid {
 WelcomeView::WelcomeView() {
   QPushButton* const open = make_button(tr("Open a song…"), "primary");
   QPushButton* const demo = make_button(tr("Try the demo clip"), nullptr, symbol("play"));
+  QPushButton* const library = make_button(tr("Make a set list"));
   auto* const zone = new DropZone(
       tr("Drop a song here"),
       tr("Hear its drums, bass, vocals and the rest in seconds. Any audio or video file will do."),
-      row({open, demo}, 10));
+      row({open, demo, library}, 10));
   offer_text_ = make_paragraph();
   download_ = make_button({}, nullptr, symbol("download"));
   QPushButton* const decline = make_tool("close", tr("Not now"), "small");
@@ -33,6 +34,7 @@ WelcomeView::WelcomeView() {
 
   connect(open, &QPushButton::clicked, this, &WelcomeView::open_requested);
   connect(demo, &QPushButton::clicked, this, &WelcomeView::demo_requested);
+  connect(library, &QPushButton::clicked, this, &WelcomeView::library_requested);
   connect(download_, &QPushButton::clicked, this, &WelcomeView::offer_accepted);
   connect(decline, &QPushButton::clicked, this, &WelcomeView::offer_declined);
 }

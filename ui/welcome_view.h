@@ -23,6 +23,7 @@ class WelcomeView final : public QWidget {
  signals:
   void open_requested();
   void demo_requested();
+  void library_requested();
   void recent_chosen(const QString& path);
   void offer_accepted();
   void offer_declined();

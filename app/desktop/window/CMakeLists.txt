@@ -11,6 +11,9 @@ unbraid_qt_library(window
     export_dialog.cpp
     export_fields.cpp
     exporter.cpp
+    library_controller.cpp
+    library_rows.cpp
+    library_work.cpp
     main_window.cpp
     main_window_menus.cpp
     models_controller.cpp
@@ -19,12 +22,16 @@ unbraid_qt_library(window
     preferences_dialog.cpp
     services.cpp
     session.cpp
+    set_controller.cpp
+    set_exporter.cpp
+    set_player.cpp
     singer_controller.cpp
+    song_memory.cpp
     split_controller.cpp
     tasks.cpp
     transport.cpp
-  PUBLIC unbraid::analyse unbraid::audio_output unbraid::import unbraid::playback unbraid::project unbraid::queue unbraid::song
-    unbraid::ui unbraid::voices)
+  PUBLIC unbraid::analyse unbraid::audio_output unbraid::import unbraid::library unbraid::playback unbraid::project
+    unbraid::queue unbraid::song unbraid::ui unbraid::voices)
 unbraid_embed(unbraid_window demo_clip demo.ogg)
 
 add_executable(unbraid-gui main.cpp)

@@ -22,6 +22,8 @@ class BatchController final : public QObject {
   /// The window takes it into its layout.
   QueueView* page() const { return view_; }
 
+  bool is_running() const { return status_.running; }
+
   void add(std::vector<std::filesystem::path> paths);
   void browse_files();
   void browse_folder();

@@ -32,18 +32,27 @@ auto work_in(const Project& project) {
 
 }  // namespace
 
-Documents::Documents(Services& services, Session& session, NoticeArea& notices, QWidget* window)
-    : services_(services), session_(session), notices_(notices), window_(window) {
+Documents::Documents(Services& services, Session& session, Transport& transport, SongMemory& memory,
+                     NoticeArea& notices, QWidget* window)
+    : services_(services),
+      session_(session),
+      transport_(transport),
+      memory_(memory),
+      notices_(notices),
+      window_(window) {
   autosave_timer_.setSingleShot(true);
   autosave_timer_.setInterval(std::chrono::seconds(1));
   connect(&autosave_timer_, &QTimer::timeout, this, &Documents::autosave);
-  connect(&session, &Session::changed, this, [this] {
+  const auto note_change = [this] {
     if (!autosave_timer_.isActive()) autosave_timer_.start();
     emit state_changed();
-  });
+  };
+  connect(&session, &Session::changed, this, note_change);
+  connect(&memory, &SongMemory::trust_changed, this, note_change);
 }
 
 bool Documents::is_modified() const {
+  if (project_file_.empty() && memory_.is_remembering()) return false;
   const Project now = session_.project();
   return session_.song() && (work_in(now) != work_in(saved_) || (!project_file_.empty() && now != saved_));
 }
@@ -58,6 +67,7 @@ void Documents::report(const QString& message) {
 }
 
 bool Documents::confirm_leaving() {
+  memory_.keep();
   if (!is_modified()) return true;
   const int answer = ask(window_, tr("Save your changes to %1?").arg(name()),
                          tr("A project keeps the mixer, the loop, the singers and your repairs. The song "
@@ -111,6 +121,15 @@ void Documents::open_track(const fs::path& file, std::optional<int> audio_track)
   }
 }
 
+void Documents::open_entry(const LibrarySong& song, EntryId entry) {
+  if (!confirm_leaving()) return;
+  start({.project = {.source = song.file,
+                     .model = services_.preferred_model(),
+                     .audio_track = song.audio_track},
+         .is_plain_song = true,
+         .entry = entry});
+}
+
 bool Documents::find_source(Request& request) {
   fs::path& source = request.project.source;
   if (request.is_plain_song || is_there(source)) return true;
@@ -130,10 +149,12 @@ bool Documents::find_source(Request& request) {
   return !source.empty();
 }
 
-std::shared_ptr<Track> Documents::make_track(const Song& song, const Model& model, const StemCache& cache) {
+std::shared_ptr<Track> Documents::make_track(const Song& song, const Model& model, const StemCache& cache,
+                                             Frame playhead) {
   return std::make_shared<Track>(
       song.decoded.audio, song.profile, cache,
-      TrackOptions{model, services_.store.load(kBuiltinModel), {}, &services_.pool});
+      TrackOptions{
+          model, services_.store.load(kBuiltinModel), {}, &services_.pool, Priority::open_song, playhead});
 }
 
 void Documents::start(Request request) {
@@ -143,9 +164,11 @@ void Documents::start(Request request) {
   loading_model_.request_stop();
   notices_.withdraw("document");
   const QString file_name = path_text(request.project.source.filename());
+  opening_entry_ = request.entry.has_value();
   emit opening(file_name, 0);
   opening_ = tasks_.start(
-      [this, request, file_name, cache = services_.cache()](const std::stop_token& stop) -> Tasks::Sequel {
+      [this, request, file_name,
+       cache = services_.cache()](const std::stop_token& stop) mutable -> Tasks::Sequel {
         int percent = 0;
         const auto show_progress = [&](double fraction) {
           if (std::exchange(percent, qRound(fraction * 100)) != qRound(fraction * 100))
@@ -153,6 +176,12 @@ void Documents::start(Request request) {
         };
         const auto song = std::make_shared<const Song>(
             open_song(request.project.source, {stop, show_progress, request.project.audio_track}));
+        request.recollection = recollect(services_.library(), *song, request.project.audio_track,
+                                         request.project_file.empty(), request.entry, stop);
+        if (request.is_plain_song && request.recollection.met) {
+          request.project = request.recollection.project(request.project.model);
+          request.as_saved = request.project;
+        }
         Model model;
         QString model_failure;
         try {
@@ -164,9 +193,8 @@ void Documents::start(Request request) {
                               : tr("it is not installed");
           model = services_.model(std::string(kBuiltinModel));
         }
-        return [this, request, song, track = make_track(*song, model, cache), model_failure] {
-          finish(request, song, track, model_failure);
-        };
+        return [this, request, song, track = make_track(*song, model, cache, request.project.position),
+                model_failure] { finish(request, song, track, model_failure); };
       },
       [this](const QString& message) {
         report(message);
@@ -180,7 +208,7 @@ void Documents::cancel_opening() {
 }
 
 /// False if it is other audio, and the user does not want it.
-bool Documents::fit_to_song(Project& project, const Song& song, QStringList& remarks) {
+bool Documents::fit_to_song(Project& project, const Song& song, bool is_remembered, QStringList& remarks) {
   const FormerTimeline& former = song.decoded.former;
   const bool differs = !project.source_hash.empty() && project.source_hash != song.profile.hash;
   if (differs && former.differs && project.decoder_revision < kDecoderRevision) {
@@ -189,6 +217,10 @@ bool Documents::fit_to_song(Project& project, const Song& song, QStringList& rem
     if (project.loop && project.loop->empty()) project.loop.reset();
     project.looping = project.looping && project.loop;
     remarks << sentence(kMovedTimelineNotice);
+  } else if (differs && is_remembered) {
+    remarks << tr(
+        "The audio in this file has changed. Check your loops and repairs, or use Start Afresh in the Edit "
+        "menu.");
   } else if (differs && ask(window_,
                             tr("%1 is not the audio that this project was made with")
                                 .arg(path_text(song.file.filename())),
@@ -205,7 +237,7 @@ void Documents::finish(const Request& request, const std::shared_ptr<const Song>
                        const std::shared_ptr<Track>& track, const QString& model_failure) {
   Project project = request.project;
   QStringList remarks;
-  if (!fit_to_song(project, *song, remarks)) {
+  if (!fit_to_song(project, *song, request.is_plain_song, remarks)) {
     emit opening_ended();
     return;
   }
@@ -235,11 +267,36 @@ void Documents::finish(const Request& request, const std::shared_ptr<const Song>
 
   project_file_ = request.project_file;
   saved_ = request.recovered ? Project{} : request.as_saved;
+  const Frame position = project.position < song->shape().frames ? project.position : 0;
+  memory_.let_go();
   session_.open(song, track, std::move(project));
-  if (autosave() && request.recovered) request.recovered->discard();
+  if (position > 0) transport_.seek(position);
+  memory_.take_on(request.recollection);
+  if (autosave() && request.recovered) {
+    request.recovered->discard();
+    notices_.withdraw(request.offer);
+  }
+  notices_.withdraw("beside");
+  if (request.is_plain_song && !request.entry && request.recollection.met)
+    mention_project_beside(*request.recollection.met);
   remember(project_file_.empty() ? song->file : project_file_);
   emit opening_ended();
-  if (request.is_plain_song) emit song_opened();
+  emit song_replaced();
+  if (request.is_plain_song && !request.entry) emit song_opened();
+}
+
+void Documents::mention_project_beside(const Acquaintance& met) {
+  if (met.project_beside.empty()) return;
+  const QString text = met.adopted ? tr("The mix, key, loops and repairs come from %1, beside this song.")
+                                   : tr("Beside this song is a later project of it, %1.");
+  notices_.post("beside", {Notice::Kind::info,
+                           text.arg(path_text(met.project_beside.filename())),
+                           {{tr("Open the project"), [this, file = met.project_beside] { open(file); }}}});
+}
+
+void Documents::start_afresh() {
+  session_.change(tr("Start Afresh"), [](Arrangement& next) { next = {}; });
+  session_.set_loop(session_.loop(), false);
 }
 
 void Documents::use_model(const std::string& name) {
@@ -264,10 +321,12 @@ bool Documents::close() {
   opening_.request_stop();
   loading_model_.request_stop();
   project_file_.clear();
-  for (const char* const topic : {"document", "model", "audio"}) notices_.withdraw(topic);
+  for (const char* const topic : {"document", "model", "audio", "beside"}) notices_.withdraw(topic);
+  memory_.let_go();
   session_.open(nullptr, nullptr, {});
   autosave_.discard();
   emit opening_ended();
+  emit song_replaced();
   return true;
 }
 
@@ -286,8 +345,10 @@ bool Documents::save_as() {
 }
 
 bool Documents::write(const fs::path& file) {
+  Project project = session_.project();
+  project.position = transport_.player().position();
   try {
-    save_project(file, session_.project());
+    save_project(file, project);
   } catch (const Error& error) {
     report(error.what());
     return false;
@@ -319,6 +380,18 @@ bool Documents::autosave() {
   }
 }
 
+void Documents::offer_to_restore(const Request& request) {
+  const auto restore = [this, request] {
+    offer_to_restore(request);  // it stays until the changes are open, since that can be cancelled or fail
+    if (confirm_leaving()) start(request);
+  };
+  const auto discard = [left = request.recovered] { left->discard(); };
+  notices_.post(request.offer, {Notice::Kind::warning,
+                                tr("Unbraid closed unexpectedly, with unsaved changes to %1.")
+                                    .arg(path_text(request.project.source.filename())),
+                                {{tr("Restore"), restore}, {tr("Discard"), discard}}});
+}
+
 void Documents::offer_recovery() {
   int count = 0;
   for (Autosave& found : Autosave::abandoned()) {
@@ -326,14 +399,8 @@ void Documents::offer_recovery() {
     const QString topic = "recovery " + QString::number(++count);
     const Notice::Choice discard{tr("Discard"), [left] { left->discard(); }};
     try {
-      const Request request{left->project(), left->saved_as(), false, left};
-      const Notice::Choice restore{tr("Restore"), [this, request] {
-                                     if (confirm_leaving()) start(request);
-                                   }};
-      notices_.post(topic, {Notice::Kind::warning,
-                            tr("Unbraid closed unexpectedly, with unsaved changes to %1.")
-                                .arg(path_text(request.project.source.filename())),
-                            {restore, discard}});
+      offer_to_restore(
+          {.project = left->project(), .project_file = left->saved_as(), .recovered = left, .offer = topic});
     } catch (const Error& error) {
       notices_.post(
           topic,

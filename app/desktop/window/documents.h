@@ -2,8 +2,7 @@
 
 #include <QTimer>
 
-#include "app/desktop/window/services.h"
-#include "app/desktop/window/session.h"
+#include "app/desktop/window/song_memory.h"
 #include "app/engine/project/autosave.h"
 
 namespace unbraid {
@@ -15,11 +14,14 @@ class Documents final : public QObject {
   Q_OBJECT
 
  public:
-  Documents(Services& services, Session& session, NoticeArea& notices, QWidget* window);
+  Documents(Services& services, Session& session, Transport& transport, SongMemory& memory,
+            NoticeArea& notices, QWidget* window);
 
   /// A song or a project. Each of these asks first if changes would be lost.
   void open(const std::filesystem::path& file);
   void open_track(const std::filesystem::path& file, std::optional<int> audio_track);
+  /// A song as a set list has it.
+  void open_entry(const LibrarySong& song, EntryId entry);
   /// Asks for another of the open file's audio tracks, and opens that as a new song.
   void choose_track();
   void browse();
@@ -31,12 +33,17 @@ class Documents final : public QObject {
   bool save();
   bool save_as();
 
+  /// Takes away all that has been done to the song, as a step that can be undone.
+  void start_afresh();
   /// Separates the open song with another model.
   void use_model(const std::string& name);
   /// Offers the changes that a crash left unsaved.
   void offer_recovery();
 
+  /// Whether closing would lose something: a song that the library remembers has nothing to lose.
   bool is_modified() const;
+  /// Whether the song that is being opened comes from a set list.
+  bool is_opening_entry() const { return opening_entry_; }
   /// Of the project, or else of the song.
   QString name() const;
 
@@ -44,8 +51,10 @@ class Documents final : public QObject {
   void opening(const QString& name, double fraction);
   /// Whether or not it succeeded.
   void opening_ended();
-  /// A song by itself, not a project.
+  /// A song by itself, not a project or an entry of a set list.
   void song_opened();
+  /// After any opening or closing, once the song's memory is in place.
+  void song_replaced();
   /// The name, the recent files, or whether there are unsaved changes.
   void state_changed();
   void models_requested();
@@ -58,6 +67,10 @@ class Documents final : public QObject {
     bool is_plain_song = false;
     std::shared_ptr<Autosave> recovered;  // where the project came from, if not from its file
     Project as_saved;                     // before its song was looked for
+    std::optional<EntryId> entry;
+    QString offer;  // the topic of the notice that offers `recovered`
+
+    Recollection recollection;  // once the song has been decoded
   };
 
   bool confirm_leaving();
@@ -65,8 +78,11 @@ class Documents final : public QObject {
   void start(Request request);
   void finish(const Request& request, const std::shared_ptr<const Song>& song,
               const std::shared_ptr<Track>& track, const QString& model_failure);
-  bool fit_to_song(Project& project, const Song& song, QStringList& remarks);
-  std::shared_ptr<Track> make_track(const Song& song, const Model& model, const StemCache& cache);
+  bool fit_to_song(Project& project, const Song& song, bool is_remembered, QStringList& remarks);
+  void mention_project_beside(const Acquaintance& met);
+  void offer_to_restore(const Request& request);
+  std::shared_ptr<Track> make_track(const Song& song, const Model& model, const StemCache& cache,
+                                    Frame playhead = 0);
   bool write(const std::filesystem::path& file);
   void remember(const std::filesystem::path& file);
   bool autosave();
@@ -74,10 +90,13 @@ class Documents final : public QObject {
 
   Services& services_;
   Session& session_;
+  Transport& transport_;
+  SongMemory& memory_;
   NoticeArea& notices_;
   QWidget* window_;
   std::filesystem::path project_file_;
   Project saved_;
+  bool opening_entry_ = false;
   Autosave autosave_;
   QTimer autosave_timer_;
   std::stop_source opening_;

@@ -11,6 +11,7 @@
 
 #include <QScreen>
 #include "app/desktop/window/dialogs.h"
+#include "app/desktop/window/library_controller.h"
 #include "app/desktop/window/preferences_dialog.h"
 #include "dsp/base/version.h"
 #include "ui/controls.h"
@@ -59,17 +60,23 @@ MainWindow::MainWindow(Services& services)
       models_view_(new ModelsView),
       transport_(services, session_, *notices_),
       editor_controller_(session_, transport_, *editor_, *header_, *notices_),
-      documents_(services, session_, *notices_, this),
+      memory_(services, session_, transport_, *notices_),
+      documents_(services, session_, transport_, memory_, *notices_, this),
       exporter_(services, session_, *notices_, this),
       singers_(services, session_, editor_->singer_menu(), *notices_, this),
       batch_(services, *notices_),
       devices_(services, session_, *header_, *notices_),
       models_(services, *models_view_, *notices_),
-      splits_(services, session_, models_, *editor_, *notices_) {
-  for (QWidget* const page :
-       std::initializer_list<QWidget*>{welcome_, opening_view_, editor_, batch_.page(), models_view_})
+      splits_(services, session_, models_, *editor_, *notices_),
+      library_(std::make_unique<LibraryController>(
+          services, session_, transport_, documents_, memory_, *notices_,
+          [this] { return batch_.is_running(); }, this)) {
+  for (QWidget* const page : std::initializer_list<QWidget*>{welcome_, opening_view_, editor_, batch_.page(),
+                                                             models_view_, library_->page()})
     pages_->addWidget(page);
-  setCentralWidget(make_panel(nullptr, column({header_, notices_, pages_}, 0)));
+  setCentralWidget(make_panel(
+      nullptr,
+      column({header_, notices_, pages_, library_->set_player().bar(), editor_->transport_bar()}, 0)));
   setAcceptDrops(true);
   if (!restoreGeometry(services.preferences.geometry)) {
     constexpr int kTitleBar = 40;
@@ -79,6 +86,7 @@ MainWindow::MainWindow(Services& services)
   make_menus();
   connect_documents();
   connect_models();
+  connect_library();
   connect(header_, &HeaderBar::page_chosen, this, &MainWindow::show_page);
   connect(&transport_, &Transport::preferences_requested, this, &MainWindow::show_preferences);
   connect(&batch_, &BatchController::waiting_changed, header_, &HeaderBar::set_waiting_files);
@@ -111,7 +119,7 @@ void MainWindow::connect_documents() {
     opening_view_->show_progress(name, fraction);
     if (std::exchange(opening_, true)) return;
     transport_.pause();
-    show_page(Page::editor);
+    show_page(documents_.is_opening_entry() ? page_ : Page::editor);
   });
   connect(&documents_, &Documents::opening_ended, this, [this] {
     opening_ = false;
@@ -120,6 +128,17 @@ void MainWindow::connect_documents() {
   connect(&documents_, &Documents::song_opened, this, [this] {
     if (services_.preferences.play_on_open) transport_.play();
   });
+}
+
+void MainWindow::connect_library() {
+  connect(welcome_, &WelcomeView::library_requested, this, [this] { show_page(Page::library); });
+  connect(&models_, &ModelsController::chosen, library_.get(), &LibraryController::refresh_model);
+  connect(&models_, &ModelsController::list_changed, library_.get(), &LibraryController::refresh_model);
+  connect(library_.get(), &LibraryController::batch_requested, this,
+          [this](const std::vector<std::filesystem::path>& files) {
+            batch_.add(files);
+            show_page(Page::batch);
+          });
 }
 
 void MainWindow::connect_models() {
@@ -182,10 +201,19 @@ void MainWindow::show_page(Page page) {
     shown = opening_          ? static_cast<QWidget*>(opening_view_)
             : session_.song() ? static_cast<QWidget*>(editor_)
                               : welcome_;
-  pages_->setCurrentWidget(shown);
-  shown->setFocus();
-  header_->show_page(page, shown == editor_);
-  editor_->commands().set_available(shown == editor_);
+  if (page == Page::library) shown = library_->page();
+  // When a set moves on to its next song, whoever is typing on another page keeps the focus.
+  if (shown != pages_->currentWidget() || page == Page::editor) {
+    pages_->setCurrentWidget(shown);
+    if (page == Page::library) library_->enter();
+    shown->setFocus();
+  }
+  const bool with_song = session_.song() && shown != opening_view_;
+  header_->show_page(page, with_song);
+  editor_->transport_bar()->setVisible(with_song);
+  editor_->transport_bar()->setEnabled(!opening_);
+  editor_->commands().set_available(shown == editor_, with_song && !opening_);
+  if (page == Page::library) notices_->withdraw("dropped");
   show_document_state();
 }
 
@@ -195,15 +223,20 @@ void MainWindow::show_preferences() {
   dialog.exec();
 }
 
-void MainWindow::take(std::vector<std::filesystem::path> paths) {
+void MainWindow::take(std::vector<std::filesystem::path> paths, bool to_set) {
+  using Arrival = LibraryController::Arrival;
   if (paths.empty()) return;
   if (paths.size() == 1) {
     std::error_code code;
     const std::filesystem::path& path = paths.front();
     if (is_model_file(path)) return models_.add_file(path);
-    if (is_project_file(path) || (page_ != Page::batch && !std::filesystem::is_directory(path, code)))
+    if (is_project_file(path) ||
+        (page_ != Page::batch && page_ != Page::library && !std::filesystem::is_directory(path, code)))
       return documents_.open(path);
   }
+  if (page_ == Page::library)
+    return library_->add(std::move(paths), to_set ? Arrival::in_set : Arrival::in_library);
+  library_->add(paths, Arrival::quietly);
   batch_.add(std::move(paths));
   show_page(Page::batch);
 }
@@ -239,13 +272,22 @@ void MainWindow::dropEvent(QDropEvent* event) {
   event->setDropAction(Qt::CopyAction);
   event->accept();
   // Later, so that a question does not hold up the program that the files came from.
-  QTimer::singleShot(0, this, [this, dropped = std::move(paths)]() mutable { take(std::move(dropped)); });
+  const bool to_set = library_->is_over_set(mapToGlobal(event->position().toPoint()));
+  QTimer::singleShot(
+      0, this, [this, to_set, dropped = std::move(paths)]() mutable { take(std::move(dropped), to_set); });
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+  // Enter in a field comes here once the field has its value. Back on the page, Space plays again.
+  if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
+    return pages_->currentWidget()->setFocus();
+  QMainWindow::keyPressEvent(event);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  const bool go_on =
-      !exporter_.is_busy() || ask(this, tr("Quit before the export is finished?"),
-                                  tr("Its files will not be written."), {tr("Cancel"), tr("Quit")}) == 1;
+  const bool exporting = exporter_.is_busy() || singers_.is_exporting() || library_->is_exporting();
+  const bool go_on = !exporting || ask(this, tr("Quit before the export is finished?"),
+                                       tr("Its files will not be written."), {tr("Cancel"), tr("Quit")}) == 1;
   if (!go_on || !documents_.close()) return event->ignore();
   services_.preferences.geometry = saveGeometry();
   services_.preferences.save();

@@ -16,6 +16,7 @@ class QStackedWidget;
 
 namespace unbraid {
 
+class LibraryController;
 class OpeningView;
 class WelcomeView;
 
@@ -31,8 +32,8 @@ class MainWindow final : public QMainWindow {
   ~MainWindow() override;
 
   /// As if they were dropped: one song or a project goes to the editor, a model is installed, and anything
-  /// else goes to the batch.
-  void take(std::vector<std::filesystem::path> paths);
+  /// else goes to the batch. On the Library page songs go just there, and `to_set` into its set list too.
+  void take(std::vector<std::filesystem::path> paths, bool to_set = false);
 
   Session& session() { return session_; }
   Transport& transport() { return transport_; }
@@ -41,6 +42,7 @@ class MainWindow final : public QMainWindow {
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dragLeaveEvent(QDragLeaveEvent* event) override;
   void dropEvent(QDropEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
   void closeEvent(QCloseEvent* event) override;
 
  private:
@@ -48,6 +50,7 @@ class MainWindow final : public QMainWindow {
   void make_file_menu();
   void connect_documents();
   void connect_models();
+  void connect_library();
   void show_page(Page page);
   void show_document_state();
   const CatalogueEntry* model_to_offer() const;
@@ -78,6 +81,7 @@ class MainWindow final : public QMainWindow {
   Session session_;
   Transport transport_;
   EditorController editor_controller_;
+  SongMemory memory_;
   Documents documents_;
   Exporter exporter_;
   SingerController singers_;
@@ -85,6 +89,7 @@ class MainWindow final : public QMainWindow {
   DeviceController devices_;
   ModelsController models_;
   SplitController splits_;
+  std::unique_ptr<LibraryController> library_;
 };
 
 }  // namespace unbraid

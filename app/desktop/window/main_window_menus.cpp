@@ -4,6 +4,7 @@
 #include <QStackedWidget>
 
 #include "app/desktop/window/dialogs.h"
+#include "app/desktop/window/library_controller.h"
 #include "app/desktop/window/main_window.h"
 #include "ui/editor_view.h"
 #include "ui/text_format.h"
@@ -19,6 +20,10 @@ void MainWindow::make_file_menu() {
   file->addAction(tr("Open the &Demo Clip"), &documents_, &Documents::open_demo);
   choose_track_ = file->addAction(tr("Choose an Audio &Track…"), &documents_, &Documents::choose_track);
   choose_track_->setEnabled(false);
+  file->addAction(tr("Add Songs to the &Library…"), this, [this] {
+    show_page(Page::library);
+    library_->browse_files();
+  });
   file->addAction(tr("Add Files to the &Batch…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
     show_page(Page::batch);
     batch_.browse_files();
@@ -46,9 +51,11 @@ void MainWindow::make_menus() {
   edit->addSeparator();
   actions.add_selection_commands(*edit);
   edit->addSeparator();
+  song_actions_ << edit->addAction(tr("Start A&fresh"), &documents_, &Documents::start_afresh);
   edit->addAction(tr("&Preferences…"), Qt::CTRL | Qt::Key_Comma, this, &MainWindow::show_preferences);
 
   QMenu* const view = menuBar()->addMenu(tr("&View"));
+  view->addAction(tr("&Library"), Qt::CTRL | Qt::Key_L, this, [this] { show_page(Page::library); });
   for (const auto& [page, name] :
        {std::pair{Page::editor, tr("&Editor")}, {Page::batch, tr("&Batch")}, {Page::models, tr("&Models")}})
     view->addAction(name, Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + static_cast<int>(page)), this,
@@ -59,6 +66,8 @@ void MainWindow::make_menus() {
 
   QMenu* const playback = menuBar()->addMenu(tr("&Playback"));
   playback->addActions({actions.play, actions.rewind, actions.loop, actions.original});
+  playback->addSeparator();
+  playback->addActions({library_->set_player().previous(), library_->set_player().next()});
   playback->addSeparator();
   playback->addActions({actions.mute, actions.solo});
 

@@ -1,7 +1,9 @@
 #include "app/desktop/window/services.h"
 
+#include "app/desktop/window/library_rows.h"
 #include "dsp/base/error.h"
 #include "dsp/os/cpu.h"
+#include "dsp/os/user_folders.h"
 #include "model/import/obtain.h"
 #include "model/store/model_summary.h"
 #include "ui/text_format.h"
@@ -9,9 +11,12 @@
 namespace unbraid {
 
 Services::Services()
-    : pool(preferences.threads > 0 ? preferences.threads : usable_cores(), lower_thread_priority) {
+    : pool(preferences.threads > 0 ? preferences.threads : usable_cores(), lower_thread_priority),
+      library_(std::make_unique<Library>(data_folder() / "library.sqlite", make_thumbnail)) {
   preferences.share_cache_limit();
 }
+
+Services::~Services() = default;
 
 StemCache Services::cache() const {
   return StemCache({}, preferences.cache_bytes());

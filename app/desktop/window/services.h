@@ -11,16 +11,21 @@
 
 namespace unbraid {
 
+struct Library;
+
 /// What the window's controllers share. It outlives them all.
 class Services {
  public:
   Services();
+  ~Services();
 
   Preferences preferences = Preferences::load();  // the window's thread only
   ThreadPool pool;
   const ModelStore store;
   DeviceChoice devices{preferences.separation_device};
 
+  /// Any thread.
+  Library& library() const { return *library_; }
   StemCache cache() const;
   /// The one that the user chose; failing that, the best that is installed.
   std::string preferred_model() const;
@@ -33,6 +38,7 @@ class Services {
   Model latest_model();
 
  private:
+  std::unique_ptr<Library> library_;
   std::mutex mutex_;
   Model latest_;
 };

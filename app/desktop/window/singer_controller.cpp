@@ -37,6 +37,10 @@ SingerController::SingerController(Services& services, Session& session, SingerM
   connect(&session, &Session::track_changed, this, [this] { cancel(kFindTopic); });
 }
 
+bool SingerController::is_exporting() const {
+  return running_.size() > running_.count(kFindTopic);
+}
+
 void SingerController::change(const QString& name, const Singers& singers) {
   session_.change(name, [&](Arrangement& next) { next.singers = singers; });
 }
@@ -108,12 +112,18 @@ void SingerController::listen(const QString& topic, const QString& doing, FrameR
     const auto report = [&](double fraction) {
       tasks_.post(stop, [this, topic, fraction] { notices_.set_progress(topic, fraction); });
     };
-    return work({excerpt, track->layout().leaf_count(), voices::sung_leaves(track->layout())},
-                {obtain_encoder(services_.store, encoder, {.offline = true}),
-                 {&services_.pool, Priority::open_song, stop},
-                 report});
+    const Tasks::Sequel sequel =
+        work({excerpt, track->layout().leaf_count(), voices::sung_leaves(track->layout())},
+             {obtain_encoder(services_.store, encoder, {.offline = true}),
+              {&services_.pool, Priority::open_song, stop},
+              report});
+    return [this, topic, sequel] {
+      running_.erase(topic);
+      sequel();
+    };
   };
   running_[topic] = tasks_.start(job, [this, topic](const QString& message) {
+    running_.erase(topic);
     notices_.post(topic, {Notice::Kind::error, sentence(message)});
   });
   notices_.post(topic, {Notice::Kind::info,
@@ -123,7 +133,7 @@ void SingerController::listen(const QString& topic, const QString& doing, FrameR
 }
 
 void SingerController::cancel(const QString& topic) {
-  running_[topic].request_stop();
+  if (auto job = running_.extract(topic)) job.mapped().request_stop();
   notices_.withdraw(topic);
 }
 

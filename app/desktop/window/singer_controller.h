@@ -18,6 +18,8 @@ class SingerController final : public QObject {
   SingerController(Services& services, Session& session, SingerMenu& menu, NoticeArea& notices,
                    QWidget* window);
 
+  bool is_exporting() const;
+
  private:
   /// Runs on a thread of its own.
   using Listening = std::function<Tasks::Sequel(const voices::Vocal&, const voices::Listener&)>;
@@ -35,7 +37,7 @@ class SingerController final : public QObject {
   Session& session_;
   NoticeArea& notices_;
   QWidget* window_;
-  std::map<QString, std::stop_source> running_;
+  std::map<QString, std::stop_source> running_;  // by topic
   Tasks tasks_;
 };
 

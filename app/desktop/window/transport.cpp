@@ -63,6 +63,8 @@ void Transport::send_programme() {
     programme.loop.reset();
     programme.until = auditioned_->range.end;
   }
+  if (float& master_db = programme.arrangement.master_db; master_db > kMinGainDb)
+    master_db = std::clamp(master_db + trim_db_, kMinGainDb, kMaxGainDb);
   player_.set_programme(std::move(programme));
 }
 
@@ -131,6 +133,11 @@ void Transport::watch_for_dropouts() {
            ? tr("The sound is dropping out, because the computer is too busy to change the speed or the key "
                 "in time. Close other programs, or export the mix and play that.")
            : tr("The sound is dropping out, because the computer is too busy. Try closing other programs.")});
+}
+
+void Transport::set_trim_db(float db) {
+  trim_db_ = db;
+  send_programme();
 }
 
 void Transport::watch() {

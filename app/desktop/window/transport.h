@@ -31,6 +31,10 @@ class Transport final : public QObject {
   void set_found_grid(BeatGrid grid);
   void set_trainer(std::optional<Trainer> trainer);
 
+  /// A gain on top of the master volume, which is no part of the song.
+  void set_trim_db(float db);
+  float trim_db() const { return trim_db_; }
+
   /// After the preferences have changed.
   void reopen_device();
 
@@ -52,6 +56,7 @@ class Transport final : public QObject {
   std::optional<AudioOutput> output_;  // calls the player, so it goes first
   int opened_for_rate_ = 0;
   bool original_ = false;
+  float trim_db_ = 0;
   std::optional<Selection> auditioned_;
   BeatGrid found_grid_;
   std::optional<Trainer> trainer_;

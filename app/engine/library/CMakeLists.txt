@@ -6,10 +6,12 @@ unbraid_library(library
     intake.cpp
     library_file.cpp
     memories.cpp
+    preparation.cpp
+    set_export.cpp
     set_lists.cpp
     song_facts.cpp
     song_identity.cpp
     songs.cpp
     sqlite.cpp
-  PUBLIC unbraid::export unbraid::project unbraid::song unbraid::track
+  PUBLIC unbraid::analyse unbraid::analysis unbraid::export unbraid::project unbraid::song unbraid::track
   PRIVATE unbraid::batch PkgConfig::sqlite3 PkgConfig::utf8proc)

@@ -110,9 +110,11 @@ std::string Songs::thumbnail(const std::string& cover) const {
 }
 
 std::optional<SongId> Songs::next_to_survey(std::optional<SongId> except) const {
-  return file_.integer(
-      "SELECT id FROM songs WHERE surveyed = 0 AND missing = 0 AND id IS NOT ? ORDER BY id DESC LIMIT 1",
-      except);
+  constexpr std::string_view kWaiting =
+      "SELECT id FROM songs WHERE surveyed = 0 AND missing = 0 AND id IS NOT ?";
+  const std::optional<SongId> in_a_set =
+      file_.integer(concat(kWaiting, " AND id IN (SELECT song FROM entries) LIMIT 1"), except);
+  return in_a_set ? in_a_set : file_.integer(concat(kWaiting, " ORDER BY id DESC LIMIT 1"), except);
 }
 
 std::int64_t Songs::count_to_survey() const {

@@ -82,7 +82,7 @@ class Songs {
   std::optional<LibrarySong> get(SongId song) const;
   std::string thumbnail(const std::string& cover) const;
 
-  /// The newest song that has not been listened to since its file last changed, and how many there are.
+  /// A song that has not been listened to since its file last changed: one of a set list, or else the newest.
   std::optional<SongId> next_to_survey(std::optional<SongId> except = {}) const;
   std::int64_t count_to_survey() const;
   void note_survey(SongId song, const Analysis& analysis);

@@ -9,3 +9,5 @@ add_dependencies(unbraid_test_desktop file_tray)
 
 unbraid_test(device_window SOURCES devices_test.cpp LIBRARIES unbraid::test_desktop LABEL desktop)
 unbraid_test(window SOURCES window_test.cpp LIBRARIES unbraid::test_desktop unbraid::test_models LABEL desktop)
+unbraid_test(library_window SOURCES library_window_test.cpp LIBRARIES unbraid::test_desktop LABEL desktop
+  NEEDS unbraid-gui)

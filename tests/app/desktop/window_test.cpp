@@ -75,7 +75,7 @@ class Window : public Desktop {
   std::vector<std::string> queue_rows() {
     return in_window([this] {
       std::vector<std::string> rows;
-      const QAbstractItemModel& table = *window->findChild<QTreeView*>()->model();
+      const QAbstractItemModel& table = *qobject_cast<QTreeView*>(find("Queue"))->model();
       for (int index = 0; index < table.rowCount(); ++index)
         rows.push_back(
             (table.index(index, 0).data().toString() + ": " + table.index(index, 1).data().toString())
@@ -339,9 +339,10 @@ TEST_F(Window, FindsRenamesMergesAndExportsSingers) {
 
 TEST_F(Window, WorksByKeyboardAndOffersTheChangesBackAfterACrash) {
   write_audio(folder / "song.wav", mix);
+  save_project(folder / "song.unbraid", {.source = folder / "song.wav", .model = "builtin"});
   Arrangement before;
   run([&] {
-    open_by_keys(folder / "song.wav");
+    open_by_keys(folder / "song.unbraid");
     wait_for_text("Stems ready");
     wait_for_main_window();
     keys("Down m Down Right Right shift+Right shift+Right shift+Right 4 Delete");
@@ -421,6 +422,7 @@ TEST_F(Window, NamesEveryControlForScreenReaders) {
     wait_for_main_window();
     check("ctrl+2", "Batch preset");
     check("ctrl+3", "Add from file…");
+    check("ctrl+l", "Search");
     check("ctrl+comma", "Audio device");
   });
 }

@@ -1,0 +1,132 @@
+#include "app/desktop/window/set_player.h"
+
+#include "app/engine/library/preparation.h"
+#include "dsp/os/file_status.h"
+#include "ui/editor_actions.h"
+#include "ui/notice_area.h"
+#include "ui/set_bar.h"
+#include "ui/text_format.h"
+
+namespace unbraid {
+namespace {
+
+SetList set_with_id(const Library& library, SetId id) {
+  const std::vector<SetList> sets = library.sets.all();
+  const auto found = std::ranges::find(sets, id, &SetList::id);
+  return found == sets.end() ? SetList{} : *found;
+}
+
+}  // namespace
+
+SetPlayer::SetPlayer(Services& services, Session& session, Transport& transport, Documents& documents,
+                     SongMemory& memory, NoticeArea& notices)
+    : services_(services),
+      session_(session),
+      transport_(transport),
+      documents_(documents),
+      memory_(memory),
+      notices_(notices),
+      previous_(make_action(this, tr("Pre&vious Song of the Set"), {Qt::CTRL | Qt::Key_PageUp}, "previous")),
+      next_(make_action(this, tr("Ne&xt Song of the Set"), {Qt::CTRL | Qt::Key_PageDown}, "next")) {
+  QAction* const end = make_action(this, tr("End the set"));
+  bar_ = new SetBar(previous_, next_, end);
+  connect(end, &QAction::triggered, &documents_, &Documents::close);
+  for (const auto& [action, direction] : {std::pair{previous_, -1}, {next_, 1}}) {
+    connect(action, &QAction::triggered, this, [this, by = direction] {
+      step(by, !waits() && (transport_.player().playing() || plays_on_opening_));
+    });
+  }
+  connect(&documents_, &Documents::song_replaced, this, &SetPlayer::begin_entry);
+  connect(&timer_, &QTimer::timeout, this, &SetPlayer::watch_for_end);
+  timer_.setInterval(std::chrono::milliseconds(20));
+  refresh();
+}
+
+QWidget* SetPlayer::bar() const {
+  return bar_;
+}
+
+bool SetPlayer::waits() const {
+  return memory_.entry() && set_with_id(services_.library(), memory_.entry()->set).waits;
+}
+
+void SetPlayer::play_from(EntryId entry) {
+  const std::optional<SetEntry> found = services_.library().sets.entry(entry);
+  if (!found) return;
+  entries_ = services_.library().sets.entries(found->set);
+  place_after_ = std::ranges::find(entries_, entry, &SetEntry::id) - entries_.begin();
+  step(1, true);
+}
+
+void SetPlayer::step(int direction, bool play) {
+  QStringList skipped;
+  for (auto place = direction > 0 ? place_after_ : place_before_; place >= 0 && place < std::ssize(entries_);
+       place += direction) {
+    const std::optional<LibrarySong> song = services_.library().songs.get(entries_[place].song);
+    if (song && song->problem.empty() && file_id(song->file)) {
+      asked_ = entries_[place].id;
+      place_before_ = place - 1;
+      place_after_ = place + 1;
+      plays_on_opening_ = play;
+      documents_.open_entry(*song, asked_);
+      break;
+    }
+    if (song) skipped << to_qt(song->title);
+  }
+  if (skipped.isEmpty()) return;
+  notices_.post("set",
+                {Notice::Kind::warning,
+                 tr("Passed over %1: the file is missing or cannot be read.").arg(skipped.join(", "))});
+}
+
+void SetPlayer::begin_entry() {
+  const std::optional<SetEntry>& entry = memory_.entry();
+  const bool plays = std::exchange(plays_on_opening_, false) && entry;
+  // The song's own volume is set aside, but a change to it from here on is heard.
+  transport_.set_trim_db(entry ? matching_gain_db(entry->lufs) - session_.arrangement().master_db : 0);
+  if (plays) transport_.play();
+  was_playing_ = plays;
+  entry ? timer_.start() : timer_.stop();
+  emit moved();
+}
+
+void SetPlayer::watch_for_end() {
+  const Player& player = transport_.player();
+  const bool playing = player.playing();
+  const bool has_stopped = was_playing_ && !playing;
+  was_playing_ = playing;
+  if (has_stopped && player.position() >= session_.song()->shape().frames) step(1, !waits());
+}
+
+void SetPlayer::refresh() {
+  const std::optional<SetEntry>& playing = memory_.entry();
+  const Library& library = services_.library();
+  entries_ = playing ? library.sets.entries(playing->set) : std::vector<SetEntry>();
+  if (const auto asked = std::ranges::find(entries_, asked_, &SetEntry::id); asked != entries_.end()) {
+    place_before_ = asked - entries_.begin() - 1;
+    place_after_ = place_before_ + 2;
+  } else if (playing) {
+    place_after_ = std::min(place_before_ + 1, std::ssize(entries_));
+    place_before_ = place_after_ - 1;
+  }
+  previous_->setEnabled(playing && place_before_ >= 0);
+  next_->setEnabled(playing && place_after_ < std::ssize(entries_));
+  if (!playing) return bar_->hide();
+
+  QStringList place{to_qt(set_with_id(library, playing->set).name)};
+  if (const auto open = std::ranges::find(entries_, playing->id, &SetEntry::id); open != entries_.end()) {
+    place << tr("%1 of %2").arg(open - entries_.begin() + 1).arg(entries_.size());
+    place << to_qt(open->note);
+  }
+  place.removeAll(QString());
+  QString coming = tr("This is the last song");
+  if (next_->isEnabled()) {
+    const SetEntry& entry = entries_[place_after_];
+    coming = tr("Next: %1").arg(to_qt(library.songs.get(entry.song).value_or(LibrarySong{}).title));
+    if (!entry.note.empty()) coming += "  ·  " + to_qt(entry.note);
+  }
+  bar_->show_place(place.join("  ·  "), coming);
+  bar_->show();
+}
+
+}  // namespace unbraid
