@@ -21,6 +21,7 @@ LIBRARY_HOMES = {
     r"zip\.h": ("model/import", "app/engine/daw"),
     r"Q[A-Z]": ("ui", "app/desktop"),
     r"juce_": ("app/desktop", "app/plugin/juce"),
+    r"RtMidi\.h": ("app/desktop/remote",),
     r"CLI/": ("app/cli",),
     r"sys/|unistd\.h|fcntl\.h|sched\.h|spawn\.h|dlfcn\.h|pwd\.h|semaphore\.h|linux/": ("dsp/os",),
     r"openssl/|windows\.h|io\.h": ("dsp/os",),

@@ -1,7 +1,7 @@
 # Finds Qt, which leaves Qt6_FOUND set if the desktop app's views can be built.
 
 if(UNBRAID_DESKTOP)
-  find_package(Qt6 6.4 QUIET COMPONENTS Widgets Svg)
+  find_package(Qt6 6.4 QUIET COMPONENTS Widgets Svg OPTIONAL_COMPONENTS DBus)
 endif()
 
 # unbraid_qt_library(NAME ...) is unbraid_library for Qt code, which spends its time in Qt when it runs, and on

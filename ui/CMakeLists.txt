@@ -4,6 +4,7 @@ unbraid_qt_library(ui
     beat_menu.cpp
     chord_lane.cpp
     controls.cpp
+    cue_lane.cpp
     drag_source.cpp
     drop_zone.cpp
     editor_actions.cpp
@@ -16,11 +17,13 @@ unbraid_qt_library(ui
     lane_painter.cpp
     lane_view.cpp
     lane_view_input.cpp
+    lyrics_screen.cpp
     models_view.cpp
     notice_area.cpp
     overview.cpp
     queue_table.cpp
     queue_view.cpp
+    repair_list.cpp
     ruler.cpp
     selection_bar.cpp
     set_bar.cpp

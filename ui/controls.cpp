@@ -1,6 +1,7 @@
 #include "ui/controls.h"
 
 #include <QAction>
+#include <QCoreApplication>
 #include <QKeyEvent>
 #include <QPainter>
 #include <QScrollArea>
@@ -33,6 +34,30 @@ class WheelWhenFocused final : public Control {
   void wheelEvent(QWheelEvent* event) override {
     this->hasFocus() ? Control::wheelEvent(event) : event->ignore();
   }
+};
+
+/// While its field has the focus, it sees every event of the application.
+class CommandWatcher final : public QObject {
+ public:
+  CommandWatcher(QWidget* field, std::function<void()> commit)
+      : QObject(field), field_(field), commit_(std::move(commit)) {
+    field->installEventFilter(this);
+  }
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override {
+    const QEvent::Type type = event->type();
+    if (watched == field_ && type == QEvent::FocusIn) qApp->installEventFilter(this);
+    if (watched == field_ && type == QEvent::FocusOut) qApp->removeEventFilter(this);
+    const bool clicked_elsewhere = type == QEvent::MouseButtonPress && watched->isWidgetType() &&
+                                   !field_->isAncestorOf(static_cast<QWidget*>(watched));
+    if (clicked_elsewhere || type == QEvent::Shortcut) commit_();
+    return false;
+  }
+
+ private:
+  QWidget* field_;
+  std::function<void()> commit_;
 };
 
 QBoxLayout* box(QBoxLayout::Direction direction, std::initializer_list<LayoutItem> items, int spacing,
@@ -132,6 +157,7 @@ QDoubleSpinBox* make_number(const QString& name, double lowest, double highest, 
   number->setSuffix(suffix);
   number->setKeyboardTracking(false);
   number->setCorrectionMode(QAbstractSpinBox::CorrectToNearestValue);
+  commit_before_commands(number, [number] { number->interpretText(); });
   return number;
 }
 
@@ -148,6 +174,10 @@ QWidget* make_divider() {
   set_role(line, "divider");
   line->setFixedSize(1, 24);
   return line;
+}
+
+void commit_before_commands(QWidget* field, std::function<void()> commit) {
+  new CommandWatcher(field, std::move(commit));
 }
 
 ElidedLabel::ElidedLabel(const QString& text, const char* role) {

@@ -6,6 +6,7 @@
 #include <QLabel>
 #include <QProgressBar>
 #include <QPushButton>
+#include <functional>
 #include <initializer_list>
 #include <variant>
 
@@ -34,6 +35,10 @@ QDoubleSpinBox* make_number(const QString& name, double lowest, double highest, 
 QProgressBar* make_progress(const QString& name);
 constexpr int kProgressSteps = 1000;
 QWidget* make_divider();
+
+/// Buttons and shortcuts leave the focus where it is, so a field would not hear that typing has ended. This
+/// calls `commit` before either acts.
+void commit_before_commands(QWidget* field, std::function<void()> commit);
 
 /// Sets a value without the signal that a user's change would send.
 template <class Control, class Value>

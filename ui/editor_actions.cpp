@@ -25,6 +25,12 @@ EditorActions::EditorActions(QWidget* editor)
       mute(make_action(editor, tr("&Mute Lane"), {Qt::Key_M})),
       solo(make_action(editor, tr("Solo La&ne"), {Qt::Key_S})),
       spectrogram(make_action(editor, tr("Waveform or &Spectrogram"), {Qt::Key_V})),
+      taller(make_action(editor, tr("&Taller Lane"), {Qt::CTRL | Qt::Key_Down})),
+      shorter(make_action(editor, tr("Sho&rter Lane"), {Qt::CTRL | Qt::Key_Up})),
+      zoom_in_frequency(make_action(editor, tr("Zoom In on &Frequencies"), {Qt::SHIFT | Qt::Key_Up})),
+      zoom_out_frequency(make_action(editor, tr("Zoom Out of Fre&quencies"), {Qt::SHIFT | Qt::Key_Down})),
+      even_heights(make_action(editor, tr("Reset the Lanes' &Heights"))),
+      repairs(make_action(editor, tr("List of Re&pairs"), {Qt::Key_R}, "repairs")),
       select_all(make_action(editor, tr("Select &All"), {QKeySequence::SelectAll})),
       select_from(make_action(editor, tr("Select from Playhead"), {Qt::Key_I})),
       select_to(make_action(editor, tr("Select to Playhead"), {Qt::Key_O})),
@@ -41,6 +47,7 @@ EditorActions::EditorActions(QWidget* editor)
       all(new QActionGroup(editor)) {
   loop->setCheckable(true);
   original->setCheckable(true);
+  repairs->setCheckable(true);
   original->setIconText(tr("A/B Original"));
   original->setToolTip(tr("Hear the original, with no edits and no mixer"));
   audition->setToolTip(tr("Hear only the selection"));

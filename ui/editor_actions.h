@@ -20,7 +20,9 @@ struct EditorActions {
 
   QAction *play, *rewind, *loop, *original;
   QAction *zoom_in, *zoom_out, *zoom_fit, *zoom_selection;
-  QAction *mute, *solo, *spectrogram;  // of the current lane
+  QAction *mute, *solo, *spectrogram;                                  // of the current lane
+  QAction *taller, *shorter, *zoom_in_frequency, *zoom_out_frequency;  // likewise
+  QAction *even_heights, *repairs;
   QAction *select_all, *select_from, *select_to, *deselect;
   QAction *audition, *loop_selection, *silence, *gain, *fade_in, *fade_out, *export_selection;
   QMenu* move_to;  // an entry for each stem

@@ -8,6 +8,7 @@
 #include "ui/fader.h"
 #include "ui/lane_header.h"
 #include "ui/overview.h"
+#include "ui/repair_list.h"
 #include "ui/ruler.h"
 #include "ui/selection_bar.h"
 #include "ui/singer_lane.h"
@@ -35,10 +36,13 @@ QList<QWidget*> tab_stops(const QWidget& parent) {
 EditorView::EditorView() {
   QLayout* const top = make_top();
   row_layout_ = column({}, 0);
-  QWidget* const lanes = make_scrolling(row_layout_);
+  lane_area_ = make_scrolling(row_layout_);
+  cue_layout_ = column({}, 0);
+  repairs_ = new RepairList(timeline_, actions_.repairs);
+  QLayout* const middle = row({column({top, cue_layout_, lane_area_}, 0), repairs_}, 0);
   selection_bar_ = new SelectionBar(timeline_, actions_);
   transport_ = new TransportBar(timeline_, actions_);
-  setLayout(column({top, lanes, selection_bar_}, 0));
+  setLayout(column({middle, selection_bar_}, 0));
 
   connect(selection_bar_, &SelectionBar::edit_requested, this, &EditorView::edit_requested);
   connect(selection_bar_, &SelectionBar::dragged_out, this,
@@ -48,6 +52,11 @@ EditorView::EditorView() {
   connect(transport_, &TransportBar::gesture_ended, this, &EditorView::gesture_ended);
   connect(&timeline_, &Timeline::view_changed, this, &EditorView::aim_pictures);
   connect_view_commands();
+  connect_lane_commands();
+}
+
+void EditorView::add_cue_row(QWidget* cues) {
+  cue_layout_->addWidget(cues);
 }
 
 QWidget* EditorView::transport_bar() const {
@@ -80,10 +89,17 @@ void EditorView::connect_view_commands() {
   };
   on(actions_.zoom_in, [this] { timeline_.zoom(2); });
   on(actions_.zoom_out, [this] { timeline_.zoom(0.5); });
-  on(actions_.zoom_fit, [this] { timeline_.glide_to(timeline_.view().showing({0, timeline_.frames()})); });
+  on(actions_.zoom_fit, [this] {
+    timeline_.glide_to(timeline_.view().showing({0, timeline_.frames()}));
+    for (const Row& each : rows_) each.lane->show_frequencies({});
+  });
   on(actions_.zoom_selection, [this] {
     const auto [start, end] = timeline_.selection()->range;
     timeline_.glide_to(timeline_.view().showing({start - (end - start) / 4, end + (end - start) / 4}));
+    const Selection& selection = *timeline_.selection();
+    for (const Row& each : rows_) {
+      if (selection.band && each.lane->source().stem == selection.stem) each.lane->show_band(*selection.band);
+    }
   });
   on(actions_.mute, [this] { rows_[current_].header->toggle_mute(); });
   on(actions_.solo, [this] { rows_[current_].header->toggle_solo(); });
@@ -93,6 +109,45 @@ void EditorView::connect_view_commands() {
   on(actions_.select_from, [this] { select_in_current(timeline_.playhead(), std::nullopt); });
   on(actions_.select_to, [this] { select_in_current(std::nullopt, timeline_.playhead()); });
   on(actions_.deselect, [this] { timeline_.select({}); });
+}
+
+void EditorView::connect_lane_commands() {
+  constexpr int kHeightStep = 32;
+  for (const auto& [action, pixels] :
+       {std::pair{actions_.taller, kHeightStep}, {actions_.shorter, -kHeightStep}}) {
+    connect(action, &QAction::triggered, this, [this, step = pixels] {
+      if (!rows_.empty()) set_height(current_, rows_[current_].panel->height() + step);
+    });
+  }
+  for (const auto& [action, zoom] :
+       {std::pair{actions_.zoom_in_frequency, 1.5}, {actions_.zoom_out_frequency, 1 / 1.5}}) {
+    connect(action, &QAction::triggered, this, [this, factor = zoom] {
+      if (rows_.empty()) return;
+      const Row& current = rows_[current_];
+      if (!current.lane->is_spectral()) current.header->toggle_spectral();
+      current.lane->show_frequencies(current.lane->frequencies().zoomed(factor, 0.5));
+    });
+  }
+  connect(actions_.even_heights, &QAction::triggered, this, [this] {
+    for (int index = 0; index < std::ssize(rows_); ++index) set_height(index, std::nullopt);
+  });
+}
+
+void EditorView::set_height(int index, std::optional<int> height) {
+  constexpr int kTallest = 2000;
+  const Row& resized = rows_[index];
+  const int least = resized.panel->minimumSizeHint().height();
+  resized.panel->setMinimumHeight(height ? std::clamp(*height, least, kTallest) : 0);
+  const int share = resized.lane->is_spectral() ? kSpectrogramShare : resized.share;
+  row_layout_->setStretch(index, height ? 0 : share);
+}
+
+void EditorView::drag_edge(int index, int pixels) {
+  // The rows above stay as they are, so that the edge follows the pointer. For the last edge they give way
+  // instead, since there is nothing below it.
+  const bool is_last = index + 1 == std::ssize(rows_);
+  for (int above = 0; above < index && !is_last; ++above) set_height(above, rows_[above].panel->height());
+  set_height(index, rows_[index].panel->height() + pixels);
 }
 
 void EditorView::select_in_current(std::optional<Frame> start, std::optional<Frame> end) {
@@ -141,7 +196,7 @@ void EditorView::add_row(const LaneSource& source) {
   const int share = stem.empty() ? kMixShare : with_singers ? kVocalShare : kStemShare;
   auto* const header = new LaneHeader(stems, stem, actions_.original);
   auto* const lane = new LaneView(timeline_, source);
-  rows_.push_back({.header = header, .lane = lane, .leaves = stems.leaves_under(stem)});
+  rows_.push_back({.header = header, .lane = lane, .leaves = stems.leaves_under(stem), .share = share});
   QBoxLayout* const lines = column({row({header, lane}, 0)}, 0);
   if (with_singers) {
     auto* const singer_header = new SingerHeader(*singer_menu_);
@@ -162,11 +217,14 @@ void EditorView::add_row(const LaneSource& source) {
   connect(header, &LaneHeader::gesture_ended, this, &EditorView::gesture_ended);
   connect(header, &LaneHeader::dragged_out, this,
           [this, stem](bool held) { emit dragged_out({stem, {0, timeline_.frames()}}, held); });
-  connect(header, &LaneHeader::spectral_toggled, this, [this, lane, index, share](bool spectral) {
+  connect(header, &LaneHeader::spectral_toggled, this, [this, lane, index](bool spectral) {
     lane->set_spectral(spectral);
-    row_layout_->setStretch(index, spectral ? kSpectrogramShare : share);
+    set_height(index, std::nullopt);
     aim_pictures();
   });
+  connect(header, &LaneHeader::edge_dragged, this, [this, index](int pixels) { drag_edge(index, pixels); });
+  connect(header, &LaneHeader::edge_double_clicked, actions_.even_heights, &QAction::trigger);
+  connect(lane, &LaneView::repair_clicked, repairs_, &RepairList::pick);
   connect(lane, &LaneView::focused, this, [this, index] { set_current(index); });
   connect(lane, &LaneView::neighbour_requested, this,
           [this, index](int step) { focus_neighbour(index, step); });
@@ -242,6 +300,7 @@ void EditorView::show_arrangement(const Arrangement& arrangement, bool original)
     each.lane->set_heard(heard);
     each.lane->set_edits(arrangement.edits);
   }
+  repairs_->set_edits(arrangement.edits);
   const auto preset = std::ranges::find(presets_, arrangement.strips, &MixPreset::strips);
   preset_box_->setCurrentIndex(preset == presets_.end() ? -1 : static_cast<int>(preset - presets_.begin()));
   singer_menu_->set_singers(arrangement.singers);

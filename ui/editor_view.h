@@ -15,6 +15,7 @@ namespace unbraid {
 
 class LaneHeader;
 class Overview;
+class RepairList;
 class SelectionBar;
 class TransportBar;
 
@@ -29,6 +30,10 @@ class EditorView final : public QWidget {
   Timeline& timeline() { return timeline_; }
   const EditorActions& commands() const { return actions_; }
   SingerMenu& singer_menu() { return *singer_menu_; }
+  RepairList& repairs() { return *repairs_; }
+  QWidget* lane_area() const { return lane_area_; }
+  /// Puts it under the ruler, below any that were added before. It does not scroll with the lanes.
+  void add_cue_row(QWidget* cues);
 
   /// The window takes it into its layout, under every page.
   QWidget* transport_bar() const;
@@ -70,11 +75,16 @@ class EditorView final : public QWidget {
     QWidget* panel = nullptr;  // all of the row
     Leaves leaves;
     bool folded = false;
+    int share = 0;  // of the height, as a waveform
   };
 
   QLayout* make_top();
   void connect_view_commands();
   void add_row(const LaneSource& source);
+  void connect_lane_commands();
+  /// With no `height`, it takes its share of the room again.
+  void set_height(int index, std::optional<int> height);
+  void drag_edge(int index, int pixels);
   void fold(int index, bool folded);
   void focus_neighbour(int index, int step);
   void set_current(int index);
@@ -88,6 +98,9 @@ class EditorView final : public QWidget {
   QWidget* last_of_corner_ = nullptr;
   std::vector<MixPreset> presets_;
   Overview* overview_ = nullptr;
+  QBoxLayout* cue_layout_;
+  QWidget* lane_area_;
+  RepairList* repairs_;
   QBoxLayout* row_layout_;
   std::vector<Row> rows_;
   int current_ = 0;

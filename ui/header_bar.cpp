@@ -1,6 +1,7 @@
 #include "ui/header_bar.h"
 
 #include <QButtonGroup>
+#include <QMenu>
 
 #include "ui/controls.h"
 #include "ui/text_format.h"
@@ -30,14 +31,10 @@ HeaderBar::HeaderBar(QAction* export_song) : tabs_(new QButtonGroup(this)) {
   status_ = make_label();
   progress_ = make_progress(tr("Separation"));
   progress_->setFixedWidth(96);
-  model_ = make_combo(tr("Model"));
-  model_->setFocusPolicy(Qt::TabFocus);
+  model_ = make_button({}, "menu");
+  model_->setAccessibleName(tr("Model"));
   model_->setFixedWidth(180);
-  connect(model_, &QComboBox::activated, this, [this](int index) {
-    if (model_->itemData(index).isValid()) return emit model_chosen(model_->itemData(index).toString());
-    model_->setCurrentIndex(model_->findData(model_->property("current")));
-    emit page_chosen(Page::models);
-  });
+  model_->setMenu(new QMenu(model_));
   QPushButton* const export_button = make_action_button(export_song, "primary");
   export_button->setIcon(symbol("export", &Theme::on_accent));
   song_tools_ =
@@ -65,13 +62,14 @@ void HeaderBar::set_status(const QString& text, double fraction, const char* rol
   progress_->setValue(qRound(fraction * kProgressSteps));
 }
 
-void HeaderBar::set_models(const QStringList& names, const QString& current) {
-  model_->clear();
-  for (const QString& name : names) model_->addItem(name, name);
-  model_->addItem(tr("More models…"));
-  model_->setProperty("current", current);
-  model_->setToolTip(plain_tooltip(tr("The model that separates this song: %1").arg(current)));
-  model_->setCurrentIndex(model_->findData(current));
+void HeaderBar::set_model(const QString& title, const QString& name) {
+  const QString text = tr("Model: %1").arg(title);
+  model_->setText(fontMetrics().elidedText(text, Qt::ElideRight, model_->width() - 40).replace('&', "&&"));
+  model_->setToolTip(plain_tooltip(tr("The model that separates this song: %1").arg(name)));
+}
+
+QMenu& HeaderBar::model_menu() {
+  return *model_->menu();
 }
 
 void HeaderBar::set_waiting_files(int count) {

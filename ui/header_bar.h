@@ -4,9 +4,10 @@
 
 class QAction;
 class QButtonGroup;
-class QComboBox;
 class QLabel;
+class QMenu;
 class QProgressBar;
+class QPushButton;
 
 namespace unbraid {
 
@@ -24,12 +25,14 @@ class HeaderBar final : public QWidget {
   void set_song(const QString& title, const QString& details);
   /// A `fraction` below 1 shows a bar. `role` colours the text.
   void set_status(const QString& text, double fraction, const char* role);
-  void set_models(const QStringList& names, const QString& current);
+  /// `title` is such as "Quick".
+  void set_model(const QString& title, const QString& name);
+  /// Its owner fills it as it opens.
+  QMenu& model_menu();
   void set_waiting_files(int count);
 
  signals:
   void page_chosen(unbraid::Page page);
-  void model_chosen(const QString& name);
 
  private:
   QButtonGroup* tabs_;
@@ -38,7 +41,7 @@ class HeaderBar final : public QWidget {
   QLabel* details_;
   QLabel* status_;
   QProgressBar* progress_;
-  QComboBox* model_;
+  QPushButton* model_;
 };
 
 }  // namespace unbraid

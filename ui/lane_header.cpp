@@ -1,5 +1,6 @@
 #include "ui/lane_header.h"
 
+#include <QMouseEvent>
 #include <QPainter>
 
 #include "ui/controls.h"
@@ -30,6 +31,7 @@ LaneHeader::LaneHeader(StemLayout stems, std::string stem, QAction* original)
     : stems_(std::move(stems)), stem_(std::move(stem)) {
   const QString name = stem_label(stem_);
   setFixedWidth(kLaneHeaderWidth);
+  setMouseTracking(true);
   meter_ = new LevelMeter(tr("%1 level").arg(name));
   QBoxLayout* const top =
       row({new ElidedLabel(stem_label(without_parent(stems_, stem_)), "strong"), Stretch{}}, 4);
@@ -155,6 +157,32 @@ void LaneHeader::toggle_solo() {
 
 void LaneHeader::toggle_spectral() {
   spectral_->click();
+}
+
+bool LaneHeader::is_on_edge(const QMouseEvent& event) const {
+  constexpr int kEdgePixels = 6;
+  return event.position().y() >= height() - kEdgePixels;
+}
+
+void LaneHeader::mousePressEvent(QMouseEvent* event) {
+  edge_held_ = event->button() == Qt::LeftButton && is_on_edge(*event);
+}
+
+void LaneHeader::mouseMoveEvent(QMouseEvent* event) {
+  if (edge_held_) return emit edge_dragged(qRound(event->position().y()) - height());
+  is_on_edge(*event) ? setCursor(Qt::SplitVCursor) : unsetCursor();
+}
+
+void LaneHeader::mouseReleaseEvent(QMouseEvent* /*event*/) {
+  edge_held_ = false;
+}
+
+void LaneHeader::mouseDoubleClickEvent(QMouseEvent* event) {
+  if (is_on_edge(*event)) emit edge_double_clicked();
+}
+
+void LaneHeader::leaveEvent(QEvent* /*event*/) {
+  unsetCursor();
 }
 
 void LaneHeader::paintEvent(QPaintEvent* /*event*/) {

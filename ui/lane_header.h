@@ -44,20 +44,30 @@ class LaneHeader final : public QWidget {
   void spectral_toggled(bool spectral);
   /// By the pointer if it is `held`; otherwise the button was clicked.
   void dragged_out(bool held);
+  /// Its lower edge is being dragged, and is now `pixels` below where it lies.
+  void edge_dragged(int pixels);
+  void edge_double_clicked();
 
  protected:
   void paintEvent(QPaintEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void leaveEvent(QEvent* event) override;
 
  private:
   QLayout* make_faders();
   QWidget* make_fold_button();
   int indent() const;
+  bool is_on_edge(const QMouseEvent& event) const;
 
   StemLayout stems_;
   std::string stem_;
   Strip strip_;
   bool heard_ = true;
   bool current_ = false;
+  bool edge_held_ = false;
   QPushButton* mute_ = nullptr;
   QPushButton* solo_ = nullptr;
   QPushButton* split_ = nullptr;

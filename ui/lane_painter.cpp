@@ -96,6 +96,17 @@ std::array<QRgb, 256> level_colours(const LaneColours& colours) {
   return table;
 }
 
+/// One line of pixels that lies between two rows of the tiles.
+void paint_between_rows(QRgb* line, std::span<const std::uint8_t* const> columns, double row,
+                        const std::array<QRgb, 256>& table) {
+  const Index below = std::clamp<Index>(static_cast<Index>(row), 0, SpectrogramTile::kRows - 2);
+  const auto share = static_cast<int>(256 * std::clamp(row - static_cast<double>(below), 0.0, 1.0));
+  for (std::size_t x = 0; x < columns.size(); ++x) {
+    const std::uint8_t* const levels = columns[x] + below * SpectrogramTile::kColumns;
+    line[x] = table[(levels[0] * (256 - share) + levels[SpectrogramTile::kColumns] * share) / 256];
+  }
+}
+
 }  // namespace
 
 void paint_waveform(QImage& image, const LanePictures& pictures, int lane, const Viewport& view,
@@ -116,7 +127,7 @@ void paint_waveform(QImage& image, const LanePictures& pictures, int lane, const
 }
 
 void paint_spectrogram(QImage& image, const LanePictures& pictures, int lane, const Viewport& view,
-                       const LaneColours& colours) {
+                       FrequencyView frequencies, const LaneColours& colours) {
   static const SpectrogramTile blank;
   const auto tiles = pictures.tiles(lane, view);
   const Index width = image.width();
@@ -133,11 +144,19 @@ void paint_spectrogram(QImage& image, const LanePictures& pictures, int lane, co
     }
   }
   const std::array<QRgb, 256> table = level_colours(colours);
+  const auto row_at = [&](double y) {
+    return frequencies.on_scale(1 - y / image.height()) * SpectrogramTile::kRows;
+  };
+  const bool magnified = row_at(0) - row_at(1) < 1;
   for (int y = 0; y < image.height(); ++y) {
-    // The louder of the first and last rows under this line, so that a thin partial is not stepped over.
-    const Index from = (image.height() - 1 - y) * SpectrogramTile::kRows / image.height();
-    const Index to = std::max(from, (image.height() - y) * SpectrogramTile::kRows / image.height() - 1);
     auto* const line = reinterpret_cast<QRgb*>(image.scanLine(y));
+    if (magnified) {
+      paint_between_rows(line, columns, row_at(y + 0.5) - 0.5, table);
+      continue;
+    }
+    // The louder of the first and last rows under this line, so that a thin partial is not stepped over.
+    const Index from = std::min(static_cast<Index>(row_at(y + 1)), SpectrogramTile::kRows - 1);
+    const Index to = std::max(from, static_cast<Index>(row_at(y)) - 1);
     for (Index x = 0; x < width; ++x)
       line[x] = table[std::max(columns[x][from * SpectrogramTile::kColumns],
                                columns[x][to * SpectrogramTile::kColumns])];

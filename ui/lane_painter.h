@@ -4,6 +4,7 @@
 #include <QImage>
 
 #include "dsp/view/lane_pictures.h"
+#include "ui/frequency_view.h"
 
 // These fill the whole of an RGB32 image, which is as wide as `view`. They write pixels themselves, since
 // QPainter takes several times as long over thousands of columns.
@@ -21,6 +22,6 @@ void paint_waveform(QImage& image, const LanePictures& pictures, int lane, const
                     const LaneColours& colours, bool boost);
 
 void paint_spectrogram(QImage& image, const LanePictures& pictures, int lane, const Viewport& view,
-                       const LaneColours& colours);
+                       FrequencyView frequencies, const LaneColours& colours);
 
 }  // namespace unbraid

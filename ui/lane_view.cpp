@@ -52,6 +52,26 @@ void LaneView::set_spectral(bool spectral) {
   update();
 }
 
+void LaneView::show_frequencies(FrequencyView frequencies) {
+  frequencies_ = frequencies;
+  drawn_ = {};
+  update();
+}
+
+void LaneView::show_band(Band band) {
+  const double low = frequency_scale().height_of(band.low_hz);
+  const double high = frequency_scale().height_of(band.high_hz);
+  show_frequencies(FrequencyView::around((low + high) / 2, 1.5 * (high - low)));
+}
+
+double LaneView::y_of(double hertz) const {
+  return height() * (1 - frequencies_.in_view(frequency_scale().height_of(hertz)));
+}
+
+double LaneView::hertz_at(double y) const {
+  return std::round(frequency_scale().hertz_at(frequencies_.on_scale(1 - y / height())));
+}
+
 void LaneView::set_heard(bool heard) {
   if (std::exchange(heard_, heard) != heard) update();
 }
@@ -84,12 +104,9 @@ QRectF LaneView::rect_of(FrameRange range, const std::optional<Band>& band) cons
   const auto x_of = [this](Frame frame) {
     return std::clamp(std::floor(timeline_.view().x_of(frame)), -20.0, width() + 20.0);
   };
-  const auto y_of = [this](double hertz) {
-    return std::round(height() * (1 - frequency_scale().height_of(hertz)));
-  };
   const bool boxed = band && spectral_;
-  return {QPointF(x_of(range.start), boxed ? y_of(band->high_hz) : 0),
-          QPointF(x_of(range.end), boxed ? y_of(band->low_hz) : height())};
+  return {QPointF(x_of(range.start), boxed ? std::round(y_of(band->high_hz)) : 0),
+          QPointF(x_of(range.end), boxed ? std::round(y_of(band->low_hz)) : height())};
 }
 
 const Selection* LaneView::own_selection() const {
@@ -131,7 +148,7 @@ void LaneView::draw_sound(QPainter& painter) {
     if (image_.size() != size) image_ = QImage(size, QImage::Format_RGB32);
     image_.setDevicePixelRatio(devicePixelRatio());
     if (spectral_) {
-      paint_spectrogram(image_, *source_.pictures, source_.index, view,
+      paint_spectrogram(image_, *source_.pictures, source_.index, view, frequencies_,
                         {theme().lane, sound, heard_ ? theme().playhead : sound});
     } else {
       const QColor background = blend(theme().lane, sound, source_.stem.empty() ? 0 : 0.045);
@@ -155,11 +172,14 @@ void LaneView::draw_unfinished(QPainter& painter) const {
 
 void LaneView::draw_frequencies(QPainter& painter) const {
   double below = height() + 12;
-  for (const int hertz : {100, 300, 1000, 3000, 10000}) {
-    const double y = height() * (1 - frequency_scale().height_of(hertz));
+  const std::vector<int> coarse{100, 300, 1000, 3000, 10000};
+  const std::vector<int> fine{50,   100,  150,  200,  300,  400,  500,   700,   1000,
+                              1500, 2000, 3000, 4000, 5000, 7000, 10000, 15000, 20000};
+  for (const int hertz : frequencies_ == FrequencyView{} ? coarse : fine) {
+    const double y = y_of(hertz);
     if (y < 9 || below - y < 21) continue;
     below = y;
-    const QString text = hertz < 1000 ? tr("%1 Hz").arg(hertz) : tr("%1 kHz").arg(hertz / 1000);
+    const QString text = hertz < 1000 ? tr("%1 Hz").arg(hertz) : tr("%L1 kHz").arg(hertz / 1000.0);
     const double text_width = painter.fontMetrics().horizontalAdvance(text) + 8;
     const QRectF plate(width() - text_width - 5, std::round(y) - 7, text_width, 14);
     painter.fillRect(plate, with_alpha(theme().lane, 0.72));
@@ -177,7 +197,8 @@ void LaneView::draw_edits(QPainter& painter) const {
     const StemLayout& stems = timeline_.stems();
     const std::string& other =
         stems.overlap(edit.selection.stem, source_.stem) ? edit.target : edit.selection.stem;
-    const QColor mark = edit.kind == Edit::Kind::move ? theme().stem(stems, other) : theme().text_dim;
+    const QColor own = edit.kind == Edit::Kind::move ? theme().stem(stems, other) : theme().text_dim;
+    const QColor mark = edit.bypassed ? blend(theme().lane, own, 0.35) : own;
     painter.fillRect(QRectF(area.left(), height() - 4, std::max(area.width(), 2.0), 3), mark);
     if (!spectral_ || !edit.selection.band) continue;
     painter.setPen(QPen(with_alpha(mark, 0.8), 0, Qt::DotLine));

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "dsp/view/lane_pictures.h"
+#include "ui/frequency_view.h"
 #include "ui/timeline.h"
 
 namespace unbraid {
@@ -27,6 +28,10 @@ class LaneView final : public QWidget {
   const LaneSource& source() const { return source_; }
   bool is_spectral() const { return spectral_; }
   void set_spectral(bool spectral);
+  const FrequencyView& frequencies() const { return frequencies_; }
+  void show_frequencies(FrequencyView frequencies);
+  /// With a margin above and below.
+  void show_band(Band band);
   /// A stem that is not heard is drawn faintly.
   void set_heard(bool heard);
   void set_edits(std::vector<Edit> edits);
@@ -40,6 +45,8 @@ class LaneView final : public QWidget {
   void selection_dragged_out();
   void menu_requested(QPoint global_position);
   void focused();
+  /// Its bar was clicked.
+  void repair_clicked(const unbraid::Edit& edit);
   /// -1 for the lane above, and 1 for the lane below.
   void neighbour_requested(int step);
 
@@ -66,6 +73,8 @@ class LaneView final : public QWidget {
 
   QColor colour() const;
   FrequencyScale frequency_scale() const { return {timeline_.rate() / 2.0}; }
+  double y_of(double hertz) const;
+  double hertz_at(double y) const;
   QRectF rect_of(FrameRange range, const std::optional<Band>& band = std::nullopt) const;
   const Selection* own_selection() const;
 
@@ -76,11 +85,13 @@ class LaneView final : public QWidget {
   void draw_selection(QPainter& painter) const;
 
   Grab grab_at(QPointF position) const;
+  const Edit* repair_at(QPointF position) const;
   void drag_selection(QPointF position);
 
   Timeline& timeline_;
   LaneSource source_;
   bool spectral_ = false;
+  FrequencyView frequencies_;
   bool heard_ = true;
   std::vector<Edit> edits_;
   std::optional<Grab> grab_;

@@ -40,8 +40,16 @@ LaneView::Grab LaneView::grab_at(QPointF position) const {
   return grab;
 }
 
+const Edit* LaneView::repair_at(QPointF position) const {
+  constexpr double kBarReach = 9;  // pixels from the foot
+  if (position.y() < height() - kBarReach) return nullptr;
+  const auto found = std::find_if(edits_.rbegin(), edits_.rend(), [&](const Edit& edit) {
+    return rect_of(edit.selection.range).adjusted(-2, 0, 2, 0).contains(position);
+  });
+  return found == edits_.rend() ? nullptr : &*found;
+}
+
 void LaneView::drag_selection(QPointF position) {
-  const auto hertz_at = [this](double y) { return std::round(frequency_scale().hertz_at(1 - y / height())); };
   Selection next = grab_->before;
   if (grab_->edges & kSides) {
     const Frame fixed = grab_->edges.testFlag(Qt::LeftEdge) ? next.range.end : next.range.start;
@@ -64,14 +72,17 @@ void LaneView::mouseMoveEvent(QMouseEvent* event) {
   const QPointF position = event->position();
   if (!grab_) {
     const Grab hovered = grab_at(position);
-    setCursor(hovered.edges    ? cursor_for(hovered.edges)
-              : hovered.inside ? Qt::OpenHandCursor
-              : spectral_      ? Qt::CrossCursor
-                               : Qt::IBeamCursor);
+    setCursor(repair_at(position) != nullptr ? Qt::PointingHandCursor
+              : hovered.edges                ? cursor_for(hovered.edges)
+              : hovered.inside               ? Qt::OpenHandCursor
+              : spectral_                    ? Qt::CrossCursor
+                                             : Qt::IBeamCursor);
     return;
   }
   if (event->buttons().testFlag(Qt::MiddleButton)) {
-    timeline_.set_view(timeline_.view().scrolled(std::exchange(grab_->at, position).x() - position.x()));
+    const QPointF pulled = position - std::exchange(grab_->at, position);
+    timeline_.set_view(timeline_.view().scrolled(-pulled.x()));
+    if (spectral_) show_frequencies(frequencies_.scrolled(pulled.y() / height()));
     return;
   }
   if (!grab_->moved) {
@@ -89,7 +100,7 @@ void LaneView::mouseMoveEvent(QMouseEvent* event) {
       grab_->before = {source_.stem, {frame, frame}};
       grab_->edges = Qt::RightEdge;
       if (spectral_ && !event->modifiers().testFlag(Qt::ShiftModifier)) {
-        const double hertz = std::round(frequency_scale().hertz_at(1 - grab_->at.y() / height()));
+        const double hertz = hertz_at(grab_->at.y());
         grab_->before.band = {hertz, hertz};
         grab_->edges |= Qt::TopEdge;
       }
@@ -103,12 +114,18 @@ void LaneView::mouseMoveEvent(QMouseEvent* event) {
 void LaneView::mouseReleaseEvent(QMouseEvent* event) {
   const std::optional<Grab> grab = std::exchange(grab_, std::nullopt);
   if (!grab || grab->moved || event->button() != Qt::LeftButton) return;
+  if (const Edit* const repair = repair_at(grab->at)) return emit repair_clicked(*repair);
   if (!grab->inside && !grab->edges) timeline_.select({});
   emit timeline_.seek_requested(timeline_.view().frame_at(grab->at.x()));
 }
 
 void LaneView::wheelEvent(QWheelEvent* event) {
-  timeline_.turn_wheel(*event);
+  if (!spectral_ || !event->modifiers().testFlag(Qt::ControlModifier)) return timeline_.turn_wheel(*event);
+  const double notches =
+      (event->angleDelta().x() + event->angleDelta().y()) / double{QWheelEvent::DefaultDeltasPerStep};
+  show_frequencies(event->modifiers().testFlag(Qt::ShiftModifier)
+                       ? frequencies_.scrolled(notches / 8)
+                       : frequencies_.zoomed(std::pow(1.3, notches), 1 - event->position().y() / height()));
 }
 
 void LaneView::keyPressEvent(QKeyEvent* event) {

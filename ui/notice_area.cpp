@@ -1,6 +1,7 @@
 #include "ui/notice_area.h"
 
 #include <QAccessible>
+#include <QEvent>
 #include <QPainter>
 #include <QTimer>
 
@@ -23,8 +24,10 @@ class NoticeBar final : public QWidget {
                                                                                 {"warning", &Theme::error}}};
     const auto& [name, colour] = kLooks[static_cast<int>(kind_)];
     QPainter painter(this);
-    painter.fillRect(rect(), blend(theme().panel, theme().*colour, 0.1));
-    painter.fillRect(0, height() - 1, width(), 1, theme().border);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(blend(theme().panel, theme().*colour, 0.55));
+    painter.setBrush(blend(theme().panel, theme().*colour, 0.12));
+    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8);
     symbol(name, colour).paint(&painter, 16, (height() - 18) / 2, 18, 18);
   }
 
@@ -35,8 +38,43 @@ class NoticeBar final : public QWidget {
 }  // namespace
 
 NoticeArea::NoticeArea() {
-  setLayout(column({}, 0));
-  setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+  setLayout(column({}, 4));
+  layout()->setSizeConstraint(QLayout::SetNoConstraint);
+}
+
+void NoticeArea::float_over(QWidget* pages, QWidget* perch) {
+  pages_ = pages;
+  perch_ = perch;
+  setParent(pages->parentWidget());
+  for (QWidget* const watched : std::initializer_list<QWidget*>{pages, perch, this})
+    watched->installEventFilter(this);
+}
+
+bool NoticeArea::eventFilter(QObject* watched, QEvent* event) {
+  const QEvent::Type type = event->type();
+  const bool changed =
+      type == QEvent::Resize || type == QEvent::Move || type == QEvent::Show || type == QEvent::Hide;
+  if (watched == this ? type == QEvent::LayoutRequest : changed) place();
+  return false;
+}
+
+void NoticeArea::place() {
+  constexpr int kWidth = 700;
+  constexpr int kMargin = 8;
+  constexpr int kAboveBottomBar = 68;
+  if (pages_.isNull() || perch_.isNull()) return;
+  const bool perched = perch_->isVisible();
+  const QWidget* const under = perched ? perch_ : pages_;
+  const QRect room(under->mapTo(parentWidget(), QPoint()), under->size());
+  QRect area(0, 0, std::min(kWidth, room.width() - 2 * kMargin), 0);
+  area.setHeight(bars_.isEmpty() ? 0 : layout()->totalHeightForWidth(area.width()));
+  if (perched) {
+    area.moveTopRight(room.topRight() + QPoint(-kMargin, kMargin));
+  } else {
+    area.moveBottomLeft({room.center().x() - area.width() / 2, room.bottom() - kAboveBottomBar});
+  }
+  setGeometry(area);
+  raise();
 }
 
 void NoticeArea::post(const QString& topic, const Notice& notice) {
@@ -66,6 +104,8 @@ void NoticeArea::post(const QString& topic, const Notice& notice) {
   bar->setLayout(line);
   layout()->addWidget(bar);
   bars_[topic] = bar;
+  bar->show();
+  place();
   if (notice.kind == Notice::Kind::success) {
     QTimer::singleShot(std::chrono::seconds(12), bar, [this, topic, bar] {
       if (bars_.value(topic) == bar) withdraw(topic);
@@ -87,6 +127,7 @@ void NoticeArea::withdraw(const QString& topic) {
   if (QWidget* const bar = bars_.take(topic)) {
     bar->hide();
     bar->deleteLater();
+    place();
   }
 }
 

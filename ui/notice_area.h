@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QHash>
+#include <QPointer>
 #include <QWidget>
 #include <functional>
 #include <optional>
@@ -24,12 +25,15 @@ struct Notice {
   bool busy = false;
 };
 
-/// Bars across the top of the window that say what has happened without stopping the user.
+/// Bars that say what has happened without stopping the user. They float, so that no control moves.
 class NoticeArea final : public QWidget {
   Q_OBJECT
 
  public:
   NoticeArea();
+
+  /// They lie at the top of `perch` while that is shown, and otherwise near the foot of `pages`.
+  void float_over(QWidget* pages, QWidget* perch);
 
   /// Replaces any notice on the same `topic`. Good news goes away by itself.
   void post(const QString& topic, const Notice& notice);
@@ -37,7 +41,14 @@ class NoticeArea final : public QWidget {
   void set_progress(const QString& topic, double fraction, const QString& text = {});
   void withdraw(const QString& topic);
 
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
  private:
+  void place();
+
+  QPointer<QWidget> pages_;
+  QPointer<QWidget> perch_;
   QHash<QString, QWidget*> bars_;
 };
 

@@ -28,6 +28,7 @@ QVariant QueueTable::data(const QModelIndex& index, int role) const {
   if (role != Qt::DisplayRole && role != Qt::ToolTipRole) return {};
   const QueueRow entry = row_at(index.row());
   if (index.column() == time_left) return entry.time_left;
+  if (index.column() == own_settings) return (entry.own_key + ' ' + entry.own_mix).trimmed();
   if (index.column() == file)
     return role == Qt::DisplayRole ? entry.name : plain_tooltip(entry.folder + '/' + entry.name);
   const QString text = entry.detail.isEmpty() ? entry.state : entry.state + ": " + entry.detail;
@@ -36,7 +37,18 @@ QVariant QueueTable::data(const QModelIndex& index, int role) const {
 
 QVariant QueueTable::headerData(int section, Qt::Orientation /*orientation*/, int role) const {
   if (role != Qt::DisplayRole) return {};
-  return section == file ? tr("FILE") : section == state ? tr("STATE") : tr("TIME LEFT");
+  return QStringList{tr("FILE"), tr("STATE"), tr("KEY AND MIX"), tr("TIME LEFT")}.value(section);
+}
+
+Qt::ItemFlags QueueTable::flags(const QModelIndex& index) const {
+  return QAbstractTableModel::flags(index) |
+         (index.isValid() ? Qt::ItemIsDragEnabled : Qt::ItemIsDropEnabled);
+}
+
+bool QueueTable::dropMimeData(const QMimeData* /*data*/, Qt::DropAction /*action*/, int row, int /*column*/,
+                              const QModelIndex& /*parent*/) {
+  on_drop(row < 0 ? rowCount({}) : row);
+  return false;  // or the view would go on to remove the rows
 }
 
 void QueueRowPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
@@ -65,6 +77,10 @@ void QueueRowPainter::paint(QPainter* painter, const QStyleOptionViewItem& optio
     write(lower, entry.folder, theme().text_dim, 11, Qt::ElideLeft);
   } else if (index.column() == QueueTable::time_left) {
     write(inner, entry.time_left, theme().text_dim, 13, Qt::ElideRight);
+  } else if (index.column() == QueueTable::own_settings) {
+    const bool both = !entry.own_key.isEmpty() && !entry.own_mix.isEmpty();
+    write(both ? upper : inner, entry.own_key, theme().text, 13, Qt::ElideRight);
+    write(both ? lower : inner, entry.own_mix, theme().text, both ? 11 : 13, Qt::ElideRight);
   } else if (entry.look == Look::running) {
     write(upper, entry.state, theme().text, 13, Qt::ElideRight);
     const QRectF groove(lower.left(), lower.center().y() - 2, lower.width(), 5);

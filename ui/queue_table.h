@@ -13,7 +13,7 @@ class QueueTable final : public QAbstractTableModel {
   Q_DECLARE_TR_FUNCTIONS(QueueTable)
 
  public:
-  enum Column { file, state, time_left };
+  enum Column { file, state, own_settings, time_left };
 
   using QAbstractTableModel::QAbstractTableModel;
 
@@ -26,6 +26,14 @@ class QueueTable final : public QAbstractTableModel {
   int columnCount(const QModelIndex& /*parent*/) const override { return time_left + 1; }
   QVariant data(const QModelIndex& index, int role) const override;
   QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+  Qt::ItemFlags flags(const QModelIndex& index) const override;
+  Qt::DropActions supportedDropActions() const override { return Qt::MoveAction; }
+  bool dropMimeData(const QMimeData* data, Qt::DropAction action, int row, int column,
+                    const QModelIndex& parent) override;
+
+  /// The selected rows have been dragged to before that one.
+  std::function<void(int row)> on_drop;
 
  private:
   std::vector<std::uint64_t> ids_;

@@ -3,6 +3,7 @@
 #include <QHeaderView>
 #include <QScrollBar>
 #include <QStackedWidget>
+#include <QTimer>
 #include <QTreeView>
 
 #include "ui/controls.h"
@@ -28,8 +29,17 @@ QueueView::QueueView(QWidget* settings)
   list_->header()->setSectionResizeMode(QHeaderView::Stretch);
   list_->header()->setSectionResizeMode(QueueTable::time_left, QHeaderView::Fixed);
   list_->header()->resizeSection(QueueTable::time_left, 110);
-  connect(list_, &QTreeView::doubleClicked, this,
-          [this](const QModelIndex& index) { emit open_requested(index.row()); });
+  list_->header()->setSectionResizeMode(QueueTable::own_settings, QHeaderView::Fixed);
+  list_->header()->resizeSection(QueueTable::own_settings, 140);
+  list_->setDragDropMode(QAbstractItemView::InternalMove);
+  // Once the drag is over, since moving rows resets the table.
+  table_->on_drop = [this](int row) {
+    QTimer::singleShot(0, this, [this, row] { move_selected_before(row); });
+  };
+  connect(list_, &QTreeView::doubleClicked, this, [this](const QModelIndex& index) {
+    index.column() == QueueTable::own_settings ? emit own_settings_requested(selected())
+                                               : emit open_requested(index.row());
+  });
 
   auto* const zone = new DropZone(tr("Drop files or folders"),
                                   tr("Folders are searched all the way down, and their layout is kept."),
@@ -38,11 +48,13 @@ QueueView::QueueView(QWidget* settings)
   pages_->addWidget(make_panel(nullptr, column({make_toolbar(), list_}, 0)));
 
   summary_ = new ElidedLabel({}, "dim");
+  reminder_ = make_label({}, "warning");
   start_ = make_button({}, "primary");
   start_->setMinimumWidth(110);
   connect(start_, &QPushButton::clicked, this,
           [this] { running_ ? emit pause_requested() : emit start_requested(); });
-  QWidget* const bottom = make_panel("bar-below", row({summary_, Stretch{}, start_}, 8, {16, 0, 20, 0}));
+  QWidget* const bottom =
+      make_panel("bar-below", row({summary_, Stretch{}, reminder_, 8, start_}, 8, {16, 0, 20, 0}));
   bottom->setFixedHeight(60);
   QWidget* const side =
       make_panel("side", column({make_scrolling(column({settings, Stretch{}}, 0, {20, 14, 20, 14}))}));
@@ -67,7 +79,14 @@ QWidget* QueueView::make_toolbar() {
     connect(action, &QAction::triggered, this, slot);
     list_->addAction(action);
     if (symbol_name != nullptr) bar->addWidget(make_action_button(action, "tool"));
+    return action;
   };
+  QAction* const own_settings = add(tr("Key and Mix…"), Qt::CTRL | Qt::Key_K, nullptr,
+                                    [this] { emit own_settings_requested(selected()); });
+  own_settings->setIconText(tr("Key and mix…"));
+  own_settings->setToolTip(tr("Give the selected files a key and a mix of their own"));
+  bar->addWidget(make_action_button(own_settings, nullptr));
+  bar->addSpacing(14);
   const auto first_selected = [this] { return list_->selectionModel()->selection().first().top(); };
   add(tr("Open in the Editor"), Qt::CTRL | Qt::Key_Return, "waveform",
       [=, this] { emit open_requested(first_selected()); });
@@ -105,6 +124,20 @@ QueueView::Ids QueueView::selected() const {
   for (const QItemSelectionRange& range : list_->selectionModel()->selection())
     ids.insert(table_->ids().begin() + range.top(), table_->ids().begin() + range.bottom() + 1);
   return ids;
+}
+
+void QueueView::move_selected_before(int row) {
+  const Ids chosen = selected();
+  const std::vector<std::uint64_t>& ids = table_->ids();
+  const auto is_chosen = [&chosen](std::uint64_t id) { return chosen.contains(id); };
+  const auto first = std::ranges::find_if(ids, is_chosen) - ids.begin();
+  const auto target = ids.begin() + std::min(row, table_->rowCount({}));
+  const auto staying_above = std::count_if(ids.begin(), target, std::not_fn(is_chosen));
+  emit move_requested(chosen, static_cast<int>(staying_above - first));
+}
+
+void QueueView::set_reminder(const QString& text) {
+  reminder_->setText(text);
 }
 
 void QueueView::set_rows(std::vector<std::uint64_t> ids, RowAt row_at) {

@@ -17,9 +17,9 @@ SelectionBar::SelectionBar(Timeline& timeline, const EditorActions& actions)
   const QString hint =
       tr("To repair a stem, drag across its lane, or draw a box in its spectrogram. Then move that "
          "sound to another stem, silence it or fade it.");
-  addWidget(
-      make_panel(nullptr, row({make_label(tr("REPAIR"), "caption"), new ElidedLabel(hint, "dim"), Stretch{}},
-                              14, {16, 0, 16, 0})));
+  addWidget(make_panel(nullptr, row({make_label(tr("REPAIR"), "caption"), new ElidedLabel(hint, "dim"),
+                                     Stretch{}, make_action_button(actions.repairs, "tool")},
+                                    14, {16, 0, 12, 0})));
   addWidget(make_tools());
   connect_bounds();
   connect(actions.silence, &QAction::triggered, this, [this] { request(Edit::Kind::silence); });
@@ -82,7 +82,8 @@ QWidget* SelectionBar::make_tools() {
                                   make_divider(),
                                   4,
                                   handle,
-                                  make_action_button(actions_.export_selection, "tool")},
+                                  make_action_button(actions_.export_selection, "tool"),
+                                  make_action_button(actions_.repairs, "tool")},
                                  4, {16, 0, 12, 0}));
 }
 

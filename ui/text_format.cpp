@@ -35,6 +35,11 @@ QString duration_text(double seconds) {
   return QCoreApplication::translate("Duration", "%1 h %2 min").arg(minutes / 60).arg(minutes % 60);
 }
 
+QString signed_text(double value) {
+  const QString sign = value > 0 ? "+" : value < 0 ? "−" : "";
+  return sign + QLocale().toString(std::abs(value), 'g', 4);
+}
+
 QString bytes_text(std::int64_t bytes) {
   return QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
 }

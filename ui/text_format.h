@@ -17,6 +17,8 @@ QString short_path_text(const std::filesystem::path& path);
 
 /// A rough length of time: "40 s", "3 min".
 QString duration_text(double seconds);
+/// "+2", "−0.5" or "0".
+QString signed_text(double value);
 QString bytes_text(std::int64_t bytes);
 
 /// A stem's name as a title, translated if it is one of the usual ones. The stem with no name is the mix.

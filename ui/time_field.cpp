@@ -1,6 +1,7 @@
 #include "ui/time_field.h"
 
 #include "dsp/base/quantities.h"
+#include "ui/controls.h"
 #include "ui/text_format.h"
 
 namespace unbraid {
@@ -16,6 +17,7 @@ TimeField::TimeField(const QString& name) {
     setText(shown_);
     if (seconds) emit entered(*seconds);
   });
+  commit_before_commands(this, [this] { emit editingFinished(); });
 }
 
 void TimeField::show_seconds(std::optional<double> seconds) {

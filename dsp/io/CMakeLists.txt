@@ -20,6 +20,7 @@ unbraid_library(io
     recorder_chunks.cpp
     retiming.cpp
     serato.cpp
+    srt.cpp
     stream_decoder.cpp
     stream_encoder.cpp
     stream_follower.cpp

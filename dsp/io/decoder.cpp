@@ -122,8 +122,15 @@ DecodedAudio decode_audio(const fs::path& file, const DecodeOptions& options) {
 
   Timeline timeline(input, stream);
   StreamFollower follower(input, stream);
+  const double expected_seconds = format.seconds;
   StreamDecoder decoder(input, stream, std::move(format), timeline.others_start(), options.stop);
-  const auto decode = [&](AVPacket& packet) { decoder.decode(packet); };
+  std::shared_ptr<AudioSource> announced;
+  const auto decode = [&](AVPacket& packet) {
+    decoder.decode(packet);
+    if (!options.on_audio || decoder.so_far() == announced || decoder.so_far()->shape().frames == 0) return;
+    announced = decoder.so_far();
+    options.on_audio(announced, expected_seconds);
+  };
   const auto packet = ffmpeg::own(av_packet_alloc());
   for (std::int64_t count = 0; timeline.read(*packet); ++count) {
     throw_if_stopped(options.stop);

@@ -55,6 +55,9 @@ struct DecodeOptions {
   std::function<void(double fraction)> on_progress;
   /// Counted among the audio streams, from 0. By default, the one that a player would pick.
   std::optional<int> stream;
+  /// Is given the audio while it is still growing, to listen to, and the headers' estimate of its length. It
+  /// may still have an encoder's delay. Called on the decoding thread, and again if mono turns to stereo.
+  std::function<void(std::shared_ptr<AudioSource> so_far, double seconds)> on_audio;
 };
 
 /// Raised whenever some file decodes to other samples than before. The first revision laid a decoder's frames

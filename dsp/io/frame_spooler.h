@@ -33,6 +33,7 @@ class FrameSpooler {
   /// Whether one channel is close to the other upside down.
   bool has_opposed_channels() const;
 
+  std::shared_ptr<AudioSource> so_far() const { return spool_; }
   std::shared_ptr<AudioSource> finish();
 
  private:

@@ -5,11 +5,14 @@
 #include <cmath>
 
 #include "dsp/base/text.h"
+#include "dsp/io/text_lines.h"
 
 namespace unbraid {
 namespace {
 
 constexpr std::size_t kLongestLrcTime = 12;
+/// A chorus is written once, after each of its times.
+constexpr std::size_t kMostTimesOfALine = 100;
 
 /// "01:02.50", or with three decimals where two would not be exact.
 std::string lrc_time(double seconds) {
@@ -48,6 +51,26 @@ double lrc_offset(std::string_view text) {
   return milliseconds / 1000.0;
 }
 
+/// Takes a time between `opening` and `closing` off the front of `text`, if one is there.
+std::optional<double> take_lrc_time(std::string_view& text, char opening, char closing) {
+  const std::size_t end = text.substr(0, kLongestLrcTime + 2).find(closing);
+  if (!text.starts_with(opening) || end == std::string_view::npos) return std::nullopt;
+  const std::optional<double> seconds = parse_lrc_time(text.substr(1, end - 1));
+  if (seconds) text.remove_prefix(end + 1);
+  return seconds;
+}
+
+std::string without_word_times(std::string_view text) {
+  std::string words;
+  while (!text.empty()) {
+    if (take_lrc_time(text, '<', '>') || take_lrc_time(text, '[', ']')) continue;
+    const bool second_space = text.front() == ' ' && words.ends_with(' ');
+    if (!second_space) words += text.front();
+    text.remove_prefix(1);
+  }
+  return std::string(trimmed(words));
+}
+
 /// None if the line has times, and the output holds none of them.
 std::optional<std::string> retimed_line(std::string_view line, const Retiming& retiming, double offset) {
   std::string result;
@@ -55,14 +78,11 @@ std::optional<std::string> retimed_line(std::string_view line, const Retiming& r
   bool has_time = false;
   while (!line.empty()) {
     const char opening = line.front();
-    const std::size_t closing = opening == '[' || opening == '<'
-                                    ? line.substr(0, kLongestLrcTime + 2).find(opening == '[' ? ']' : '>')
-                                    : std::string_view::npos;
     const std::optional<double> stated =
-        closing == std::string_view::npos ? std::nullopt : parse_lrc_time(line.substr(1, closing - 1));
-    line.remove_prefix(stated ? closing + 1 : 1);
+        opening == '<' ? take_lrc_time(line, '<', '>') : take_lrc_time(line, '[', ']');
     if (!stated) {
       result += opening;
+      line.remove_prefix(1);
       continue;
     }
     const double seconds = std::max(*stated - offset, 0.0);
@@ -80,6 +100,22 @@ std::optional<std::string> retimed_line(std::string_view line, const Retiming& r
 }
 
 }  // namespace
+
+std::vector<Mark> parse_lrc(std::string_view text) {
+  const double offset = lrc_offset(text);
+  std::vector<Mark> marks;
+  for (std::string_view line : trimmed_lines(text)) {
+    std::vector<double> starts;
+    while (const std::optional<double> stated = take_lrc_time(line, '[', ']')) {
+      if (starts.size() < kMostTimesOfALine) starts.push_back(std::max(*stated - offset, 0.0));
+      line = trimmed(line);
+    }
+    const std::string words = without_word_times(line);
+    for (const double start : starts) marks.push_back({.start = start, .label = words});
+  }
+  std::ranges::stable_sort(marks, {}, &Mark::start);
+  return marks;
+}
 
 std::string lrc_text(const std::vector<Mark>& lines) {
   std::string text;

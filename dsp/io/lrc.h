@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "dsp/io/retiming.h"
@@ -8,6 +9,10 @@
 // LRC is lyrics as text, with times such as [01:02.50] before each line and <01:03.00> before words.
 
 namespace unbraid {
+
+/// A mark for each time before a line, by their start, with the offset applied. One with no words ends the
+/// line before it. The times of words are left out, and so are lines with no time.
+std::vector<Mark> parse_lrc(std::string_view text);
 
 std::string lrc_text(const std::vector<Mark>& lines);
 

@@ -25,6 +25,8 @@ class StreamDecoder {
 
   /// The packet may be of a stream that has taken over from the first.
   void decode(AVPacket& packet);
+  /// Null until a frame has been decoded.
+  std::shared_ptr<AudioSource> so_far() const { return spooler_ ? spooler_->so_far() : nullptr; }
   DecodedAudio finish();
 
  private:

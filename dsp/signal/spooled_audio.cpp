@@ -28,11 +28,11 @@ void for_each_piece(Frame start, View audio, Transfer transfer) {
 }  // namespace
 
 void SpooledAudio::append(ConstAudioView audio) {
-  assert(audio.channels() == shape_.channels);
-  for_each_piece(shape_.frames, audio, [this](std::int64_t offset, std::span<const float> samples) {
+  assert(audio.channels() == channels_);
+  for_each_piece(frames_, audio, [this](std::int64_t offset, std::span<const float> samples) {
     file_.write(offset, std::as_bytes(samples));
   });
-  shape_.frames += audio.frames();
+  frames_ += audio.frames();
 }
 
 void SpooledAudio::read_inside(Frame start, AudioView out) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <stop_token>
@@ -10,19 +11,21 @@
 namespace unbraid {
 
 /// Audio of any length, kept as floats in a scratch file so that it takes no memory.
-/// Any number of threads may read it at once, while none appends.
+/// Any number of threads may read it at once, even while one appends.
 class SpooledAudio final : public AudioSource {
  public:
-  SpooledAudio(int rate, int channels) : shape_{rate, channels, 0} {}
+  SpooledAudio(int rate, int channels) : rate_(rate), channels_(channels) {}
 
-  AudioShape shape() const override { return shape_; }
+  AudioShape shape() const override { return {rate_, channels_, frames_}; }
 
   void append(ConstAudioView audio);
 
  private:
   void read_inside(Frame start, AudioView out) override;
 
-  AudioShape shape_;
+  int rate_;
+  int channels_;
+  std::atomic<Frame> frames_ = 0;  // rises once they are in the file
   File file_ = File::scratch();
 };
 

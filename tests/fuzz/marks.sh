@@ -7,7 +7,7 @@ mkdir -p "$out/corpus"
 
 # As one unit, which compiles quickest.
 printf '#include "%s"\n' tests/fuzz/marks_fuzzer.cpp dsp/base/{error,quantities,text}.cpp \
-  dsp/io/{chunks,file_cursor,header_repair,lrc,recorder_chunks,retiming,serato,tags}.cpp >"$out/all.cpp"
+  dsp/io/{chunks,file_cursor,header_repair,lrc,recorder_chunks,retiming,serato,srt,tags}.cpp >"$out/all.cpp"
 printf '#include "%s"\n' dsp/os/{,posix/}{file,user_folders}.cpp dsp/os/posix/names.cpp >>"$out/all.cpp"
 # shellcheck disable=SC2046
 clang++-19 -std=c++20 -O1 -g1 -I. "-fsanitize=fuzzer,address,undefined" -fno-sanitize-recover=all "$out/all.cpp" \
@@ -28,6 +28,7 @@ seeds = {
     "aiff": chunk(b"FORM", b"AIFF" + chunk(b"MARK", b"\0\1\0\1\0\0\0\5\1a", ">") + chunk(b"SSND", bytes(8), ">"), ">"),
     "mp3": b"ID3\3\0\0\0\0\0\1" + bytes(9) + b"\xff\xfb" + bytes(34) + b"Info",
     "lrc": b"[offset:+5]\r\n[00:01.50][1:02]a <00:03.00>b\n",
+    "srt": b"1\r\n00:00:01,500 --> 00:00:02,000\r\n{\\an8}<i>a</i>\r\nb\r\n\r\n2\r\n",
     "cues": b"\1\1" + chunk(b"CUE\0", b"\0\0\0\0\5\x78" + bytes(7), ">") + chunk(b"LOOP\0", bytes(21), ">") + b"\0",
     "grid": b"\1\0" + struct.pack(">Iffx", 1, 0.25, 120),
 }

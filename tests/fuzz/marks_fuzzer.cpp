@@ -8,6 +8,7 @@
 #include "dsp/io/lrc.h"
 #include "dsp/io/recorder_chunks.h"
 #include "dsp/io/serato.h"
+#include "dsp/io/srt.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace unbraid;
@@ -15,6 +16,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const Retiming retiming{.start = 1, .end = 100, .speed = 0.25};
   std::string text = bytes;
   retime_lrc(text, retiming);
+  lrc_text(parse_lrc(bytes));
+  lrc_text(parse_srt(bytes));
   text = bytes;
   retime_serato_grid(text, retiming);
   text = bytes;

@@ -5,6 +5,8 @@
 
 #include "app/desktop/window/batch_form.h"
 #include "app/desktop/window/dialogs.h"
+#include "app/desktop/window/own_settings_dialog.h"
+#include "app/engine/project/project.h"
 #include "dsp/base/error.h"
 #include "dsp/os/user_folders.h"
 #include "ui/notice_area.h"
@@ -16,12 +18,31 @@ namespace {
 
 using ItemState = QueueItem::State;
 
-QueueRow row_of(const QueueItem& item, bool queue_running) {
+QString running_text(const QueueItem& item, bool queue_running) {
+  if (!queue_running) return BatchController::tr("Paused at %1%");
+  return item.rescaling ? BatchController::tr("Turning down, so as not to clip, %1%")
+                        : BatchController::tr("Separating, %1%");
+}
+
+QString reminder_of(const BatchOptions& options) {
+  const Arrangement& arrangement = options.arrangement;
+  QStringList changes;
+  if (arrangement.semitones != 0)
+    changes << BatchController::tr("Key %1").arg(signed_text(arrangement.semitones));
+  if (arrangement.speed != 1)
+    changes << BatchController::tr("Speed %1%").arg(qRound(arrangement.speed * 100));
+  if (!options.excerpt.is_whole()) changes << BatchController::tr("Part of each song");
+  return changes.join("  ·  ");
+}
+
+QueueRow row_of(const QueueItem& item, bool queue_running, const StemLayout& stems) {
   using Look = QueueRow::Look;
   QueueRow shown{path_text(item.input.file.filename()), short_path_text(item.input.file.parent_path())};
   if (item.input.audio_track)
     shown.name =
         BatchController::tr("%1, track %2").arg(shown.name, QString::number(*item.input.audio_track + 1));
+  if (item.own.semitones) shown.own_key = BatchController::tr("Key %1").arg(signed_text(*item.own.semitones));
+  shown.own_mix = own_mix_label(item.own.mix, stems);
   // The row names the file already.
   const QString prefix = file_error(item.input.file, "").what();
   const QString message = to_qt(item.message);
@@ -35,9 +56,7 @@ QueueRow row_of(const QueueItem& item, bool queue_running) {
       set(Look::waiting, BatchController::tr("Waiting"));
       break;
     case ItemState::running:
-      set(Look::running,
-          (queue_running ? BatchController::tr("Separating, %1%") : BatchController::tr("Paused at %1%"))
-              .arg(static_cast<int>(item.progress * 100)));
+      set(Look::running, running_text(item, queue_running).arg(static_cast<int>(item.progress * 100)));
       shown.progress = item.progress;
       if (item.seconds_left && queue_running) shown.time_left = duration_text(*item.seconds_left);
       break;
@@ -76,6 +95,7 @@ BatchController::BatchController(Services& services, NoticeArea& notices)
   connect(form_, &BatchForm::model_changed, this, [this] { load_model(form_->model(), std::nullopt); });
   connect(form_, &BatchForm::changed, this, [this] {
     if (form_->settings()) queue_.set_settings(*form_->settings());
+    view_->set_reminder(form_->settings() ? reminder_of(form_->settings()->options) : QString());
     shown_revision_ = 0;
   });
   refresh_models();
@@ -101,6 +121,7 @@ void BatchController::connect_view() {
   on(&QueueView::cancel_requested, [this](const ItemIds& ids) { queue_.cancel(ids); });
   on(&QueueView::remove_requested, [this](const ItemIds& ids) { queue_.remove(ids); });
   on(&QueueView::move_requested, [this](const ItemIds& ids, int places) { queue_.move(ids, places); });
+  on(&QueueView::own_settings_requested, [this](const ItemIds& ids) { choose_own_settings(ids); });
   on(&QueueView::retry_requested, [this](const ItemIds& ids) { queue_.retry(ids); });
   on(&QueueView::clear_requested, [this] {
     ItemIds finished;
@@ -139,6 +160,14 @@ void BatchController::choose_track(const ItemIds& ids) {
       });
 }
 
+void BatchController::choose_own_settings(const ItemIds& ids) {
+  const auto first =
+      std::ranges::find_if(status_.items, [&](const auto& item) { return ids.contains(item->id); });
+  if (first == status_.items.end()) return;
+  if (const auto own = ask_for_own_settings(view_, form_->stems(), (*first)->own))
+    queue_.set_own_settings(ids, *own);
+}
+
 void BatchController::add(std::vector<std::filesystem::path> paths) {
   queue_.add(std::move(paths));
   show_status();
@@ -147,7 +176,7 @@ void BatchController::add(std::vector<std::filesystem::path> paths) {
 void BatchController::browse_files() {
   std::vector<std::filesystem::path> paths;
   for (const QString& file :
-       QFileDialog::getOpenFileNames(view_, tr("Add Files"), QDir::homePath(), media_filter(false), nullptr,
+       QFileDialog::getOpenFileNames(view_, tr("Add Files"), QDir::homePath(), media_filter(true), nullptr,
                                      QFileDialog::HideNameFilterDetails))
     paths.push_back(to_path(file));
   add(std::move(paths));
@@ -164,7 +193,8 @@ void BatchController::refresh_models() {
 
 void BatchController::prefer_model(const std::string& name) {
   std::optional<QueueSettings> settings = form_->settings();
-  if (!settings || status_.running) return;
+  const QueueStatus status = queue_.status();
+  if (!settings || status.scanning || std::ranges::any_of(status.items, &QueueItem::is_pending)) return;
   settings->model = name;
   load_model(name, settings);
 }
@@ -202,9 +232,8 @@ void BatchController::show_status() {
     ids.push_back(item->id);
     ++counts[item->state];
   }
-  view_->set_rows(std::move(ids), [items = status_.items, running = status_.running](int index) {
-    return row_of(*items[index], running);
-  });
+  view_->set_rows(std::move(ids), [items = status_.items, running = status_.running, stems = form_->stems()](
+                                      int index) { return row_of(*items[index], running, stems); });
 
   const int waiting = counts[ItemState::waiting] + counts[ItemState::running];
   QStringList summary;
@@ -227,8 +256,9 @@ void BatchController::show_status() {
 }
 
 void BatchController::show_example() {
-  const auto found =
-      std::ranges::find_if(status_.items, [](const auto& item) { return item->state != ItemState::failed; });
+  const auto found = std::ranges::find_if(status_.items, [](const auto& item) {
+    return item->state != ItemState::failed && !is_project_file(item->input.file);
+  });
   if (found == status_.items.end() || std::exchange(example_, (*found)->input.file) == (*found)->input.file)
     return;
   tasks_.start([this, file = example_](const std::stop_token& /*stop*/) -> Tasks::Sequel {

@@ -28,7 +28,7 @@ class BatchController final : public QObject {
   void browse_files();
   void browse_folder();
   void refresh_models();
-  /// Follows the choice in the model manager, unless the queue is running.
+  /// Follows the choice in the model manager, unless files are waiting for the batch's own model.
   void prefer_model(const std::string& name);
 
  signals:
@@ -39,6 +39,7 @@ class BatchController final : public QObject {
   void connect_view();
   /// Offers the tracks of the first of those files, for all of them.
   void choose_track(const ItemIds& ids);
+  void choose_own_settings(const ItemIds& ids);
   /// Then the form shows `settings`, if there are any.
   void load_model(const std::string& name, const std::optional<QueueSettings>& settings);
   void show_status();

@@ -3,6 +3,7 @@
 #include <QCheckBox>
 #include <QLineEdit>
 
+#include "app/desktop/window/export_warnings.h"
 #include "dsp/base/error.h"
 #include "dsp/base/quantities.h"
 #include "dsp/base/text.h"
@@ -14,7 +15,10 @@ namespace unbraid {
 namespace {
 
 /// In the order of the list.
-enum BatchPreset { all_stems, karaoke, minus_one, dj_stems };
+enum BatchPreset { all_stems, karaoke, minus_one, dj_stems, speech };
+
+/// The vocals alone, under a name that suits a recording of speech.
+constexpr const char* kSpeechMix = "Speech";
 
 /// As parse_mix reads them.
 QString gains_text(const Strips& strips) {
@@ -29,7 +33,8 @@ QString gains_text(const Strips& strips) {
 BatchForm::BatchForm() : form_(new Form(this)), fields_(new ExportFields(*form_, this)) {
   preset_ = make_combo(tr("Batch preset"));
   preset_->setPlaceholderText(tr("Custom"));
-  preset_->addItems({tr("Stems"), tr("Karaoke"), tr("Minus one"), tr("DJ stems")});
+  preset_->addItems(
+      {tr("Stems"), tr("Karaoke"), tr("Minus one"), tr("DJ stems"), tr("Speech without its music")});
   model_ = make_combo(tr("Batch model"));
   mix_ = make_combo(tr("Mix"));
   gains_ = new QLineEdit;
@@ -52,6 +57,7 @@ BatchForm::BatchForm() : form_(new Form(this)), fields_(new ExportFields(*form_,
   fields_->add_name_rows();
   form_->add_caption(tr("FORMAT"));
   fields_->add_format_rows();
+  form_->add({}, video_note_ = make_paragraph());
   add_processing_rows();
 
   connect(preset_, &QComboBox::activated, this, &BatchForm::apply_preset);
@@ -106,6 +112,7 @@ void BatchForm::set_stems(const StemLayout& stems) {
   fields_->set_stems(stems);
   mix_->clear();
   for (const MixPreset& preset : mix_presets(stems)) mix_->addItem(preset_label(preset), to_qt(preset.name));
+  if (mix_->findData("acapella") >= 0) mix_->addItem(tr("Speech alone"), kSpeechMix);
   mix_->addItem(tr("Gains of my own"), QString());
   mix_->setCurrentIndex(first ? 0 : std::max(mix_->findData(chosen), 0));
   if (!first) check();
@@ -123,7 +130,8 @@ void BatchForm::set_settings(const QueueSettings& settings) {
   if (const Strips& strips = options.arrangement.strips; !strips.empty()) {
     const std::vector<MixPreset> presets = mix_presets(stems_);
     const auto found = std::ranges::find(presets, strips, &MixPreset::strips);
-    mix_->setCurrentIndex(static_cast<int>(found - presets.begin()));
+    const QString name = found == presets.end() ? QString() : to_qt(found->name);
+    mix_->setCurrentIndex(mix_->findData(options.output.mix_title == kSpeechMix ? kSpeechMix : name));
     if (found == presets.end()) gains_->setText(gains_text(strips));
   }
   beside_->setChecked(options.beside_source);
@@ -147,7 +155,15 @@ void BatchForm::apply_preset(int preset) {
         mix_->findData(preset == karaoke ? "karaoke" : "no-" + to_qt(stems_.stems().front().id).toLower()),
         0));
   }
+  if (preset == speech) {
+    options = {.mix_title = kSpeechMix, .keep_video = true};
+    mix_->setCurrentIndex(std::max(mix_->findData(kSpeechMix), 0));
+  }
   fields_->set_options(options);
+  show_value(speed_, 100.0);
+  show_value(key_, 0.0);
+  start_->clear();
+  end_->clear();
   check();
 }
 
@@ -160,7 +176,10 @@ QueueSettings BatchForm::read() const {
   MixPreset mix;
   if (fields_->is_mix()) {
     const QString named = mix_->currentData().toString();
-    mix = parse_mix((named.isEmpty() ? gains_->text() : named).toStdString(), stems_);
+    const bool is_speech = named == kSpeechMix;
+    mix =
+        parse_mix(is_speech ? "acapella" : (named.isEmpty() ? gains_->text() : named).toStdString(), stems_);
+    if (is_speech) mix.title = kSpeechMix;
   }
   const BatchOptions options{
       .folder = folder_->folder(),
@@ -192,11 +211,14 @@ void BatchForm::check() {
     settings_ = settings;
     return names;
   });
+  video_note_->setText(settings_ ? video_sound_note(settings_->options.output, example_) : QString());
+  form_->setRowVisible(video_note_, !video_note_->text().isEmpty());
   const bool every_stem =
       settings_ && settings_->options.output.stems.empty() && settings_->options.output.two_stems.empty();
   preset_->setCurrentIndex(fields_->is_ni_stems()  ? dj_stems
                            : !fields_->is_mix()    ? (every_stem ? all_stems : -1)
                            : mix == "karaoke"      ? karaoke
+                           : mix == kSpeechMix     ? speech
                            : mix.startsWith("no-") ? minus_one
                                                    : -1);
   emit changed();

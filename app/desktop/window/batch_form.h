@@ -20,6 +20,7 @@ class BatchForm final : public QWidget {
   std::string model() const;
   /// Those of the chosen model, once it has been loaded. The choices stay, as far as they can.
   void set_stems(const StemLayout& stems);
+  const StemLayout& stems() const { return stems_; }
   /// The file whose names are previewed.
   void set_example(Origin example);
 
@@ -49,6 +50,7 @@ class BatchForm final : public QWidget {
   FolderField* folder_;
   QCheckBox* beside_;
   QCheckBox* overwrite_;
+  QLabel* video_note_ = nullptr;
   QDoubleSpinBox* speed_ = nullptr;
   QDoubleSpinBox* key_ = nullptr;
   QLineEdit* start_ = nullptr;

@@ -118,7 +118,7 @@ void show_about(QWidget* parent) {
       Dialogs::tr(
           "Splits a song into its stems, on your own computer.\n\nFree software under the GNU General "
           "Public License, version 3 or later, with no warranty. Built with Qt, JUCE, FFmpeg, FFTW, "
-          "libsndfile, Rubber Band, soxr and TagLib."),
+          "libsndfile, RtMidi, Rubber Band, soxr and TagLib."),
       {Dialogs::tr("Close")});
 }
 

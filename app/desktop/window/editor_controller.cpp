@@ -5,6 +5,7 @@
 #include "ui/editor_view.h"
 #include "ui/header_bar.h"
 #include "ui/notice_area.h"
+#include "ui/repair_list.h"
 #include "ui/text_format.h"
 
 namespace unbraid {
@@ -19,22 +20,6 @@ std::vector<Unfinished> unfinished_ranges(const std::vector<Quality>& blocks) {
     ranges.back().range.end = (block + 1) * kTrackBlock;
   }
   return ranges;
-}
-
-QString edit_name(const Edit& edit) {
-  switch (edit.kind) {
-    case Edit::Kind::move:
-      return EditorController::tr("Move to %1").arg(stem_label(edit.target));
-    case Edit::Kind::gain:
-      return EditorController::tr("Gain");
-    case Edit::Kind::fade_in:
-      return EditorController::tr("Fade In");
-    case Edit::Kind::fade_out:
-      return EditorController::tr("Fade Out");
-    case Edit::Kind::silence:
-      break;
-  }
-  return EditorController::tr("Silence");
 }
 
 }  // namespace
@@ -107,6 +92,10 @@ void EditorController::connect_changes() {
   });
   connect(&view_, &EditorView::gesture_ended, &session_, &Session::end_gesture);
   connect(&view_, &EditorView::edit_requested, this, &EditorController::apply);
+  connect(&view_.repairs(), &RepairList::changed, this,
+          [this](const QString& name, const std::vector<Edit>& edits) {
+            session_.change(name, [&](Arrangement& next) { next.edits = edits; });
+          });
 }
 
 void EditorController::apply(const Edit& edit) {

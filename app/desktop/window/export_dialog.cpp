@@ -3,6 +3,7 @@
 #include <QCheckBox>
 
 #include "app/desktop/window/dialogs.h"
+#include "app/desktop/window/export_warnings.h"
 #include "dsp/base/quantities.h"
 #include "dsp/mix/presets.h"
 #include "ui/controls.h"
@@ -28,6 +29,7 @@ ExportDialog::ExportDialog(const Session& session, const Preferences& preference
       selection_(subject.selection),
       singers_(session.arrangement().singers),
       singer_(subject.singer) {
+  constexpr int kDialogWidth = 420;
   const AudioShape shape = session.song()->shape();
   extent_ = make_combo(tr("Range"));
   const auto add_extent = [&](const QString& name, Extent value, FrameRange range) {
@@ -60,9 +62,12 @@ ExportDialog::ExportDialog(const Session& session, const Preferences& preference
   form->add_caption(tr("WHERE"));
   form->add(tr("Folder"), folder_);
   fields_->add_name_rows();
+  warning_ = make_paragraph({}, "warning");
+  warning_->setFixedWidth(kDialogWidth);
+  form->addRow(warning_);
   QPushButton* const cancel = make_button(tr("Cancel"));
   accept_ = make_button(tr("Export"));
-  lay_out_dialog(*this, tr("Export"), form, {cancel, accept_}, 420);
+  lay_out_dialog(*this, tr("Export"), form, {cancel, accept_}, kDialogWidth);
 
   // A stem that is not heard would be a silent file, so it starts out unticked.
   const StemLayout& stems = session.track()->layout();
@@ -124,8 +129,20 @@ ExportRequest ExportDialog::request() const {
 }
 
 void ExportDialog::check() {
-  accept_->setEnabled(fields_->show_preview(
-      [this] { return export_names(request().options, session_.track()->layout(), origin_of(session_)); }));
+  QStringList warnings;
+  accept_->setEnabled(fields_->show_preview([&] {
+    const ExportRequest wanted = request();
+    const StemLayout& stems = session_.track()->layout();
+    const Origin origin = origin_of(session_);
+    std::vector<std::filesystem::path> names =
+        unused_export_paths(wanted.folder, wanted.options, stems, origin);
+    for (std::filesystem::path& name : names) name = name.lexically_relative(wanted.folder);
+    warnings << silence_warning(wanted.options, wanted.arrangement, stems, names)
+             << video_sound_note(wanted.options, origin);
+    return names;
+  }));
+  warning_->setText(warnings.join(' ').trimmed());
+  warning_->setVisible(!warning_->text().isEmpty());
 }
 
 }  // namespace unbraid

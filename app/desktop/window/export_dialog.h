@@ -51,6 +51,7 @@ class ExportDialog final : public QDialog {
   QCheckBox* with_mixer_;
   ExportFields* fields_;
   FolderField* folder_;
+  QLabel* warning_;
   QPushButton* accept_;
 };
 

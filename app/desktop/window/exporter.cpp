@@ -50,9 +50,11 @@ void Exporter::start(const ExportRequest& request, const QString& doing, const D
     lower_thread_priority();
     FinalStems stems(*track, stop);
     int percent = -1;
-    const auto report = [&](ExportPass /*pass*/, double fraction) {
-      if (std::exchange(percent, qRound(fraction * 100)) != qRound(fraction * 100))
-        tasks_.post(stop, [this, topic, fraction] { notices_.set_progress(topic, fraction); });
+    const auto report = [&](ExportPass pass, double fraction) {
+      if (std::exchange(percent, qRound(fraction * 100)) == qRound(fraction * 100)) return;
+      const QString text =
+          pass == ExportPass::rescaling ? tr("Turning it down, so as not to clip") : QString();
+      tasks_.post(stop, [this, topic, fraction, text] { notices_.set_progress(topic, fraction, text); });
     };
     const ExportResult result =
         export_to_unused_paths({.stems = stems,

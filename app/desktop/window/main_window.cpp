@@ -12,6 +12,8 @@
 #include <QScreen>
 #include "app/desktop/window/dialogs.h"
 #include "app/desktop/window/library_controller.h"
+#include "app/desktop/window/model_menu.h"
+#include "app/desktop/window/practice.h"
 #include "app/desktop/window/preferences_dialog.h"
 #include "dsp/base/version.h"
 #include "ui/controls.h"
@@ -70,13 +72,15 @@ MainWindow::MainWindow(Services& services)
       splits_(services, session_, models_, *editor_, *notices_),
       library_(std::make_unique<LibraryController>(
           services, session_, transport_, documents_, memory_, *notices_,
-          [this] { return batch_.is_running(); }, this)) {
+          [this] { return batch_.is_running(); }, this)),
+      practice_(
+          std::make_unique<Practice>(services, session_, transport_, models_, *editor_, *notices_, this)) {
   for (QWidget* const page : std::initializer_list<QWidget*>{welcome_, opening_view_, editor_, batch_.page(),
                                                              models_view_, library_->page()})
     pages_->addWidget(page);
   setCentralWidget(make_panel(
-      nullptr,
-      column({header_, notices_, pages_, library_->set_player().bar(), editor_->transport_bar()}, 0)));
+      nullptr, column({header_, pages_, library_->set_player().bar(), editor_->transport_bar()}, 0)));
+  notices_->float_over(pages_, editor_->lane_area());
   setAcceptDrops(true);
   if (!restoreGeometry(services.preferences.geometry)) {
     constexpr int kTitleBar = 40;
@@ -142,7 +146,7 @@ void MainWindow::connect_library() {
 }
 
 void MainWindow::connect_models() {
-  connect(header_, &HeaderBar::model_chosen, &models_, &ModelsController::choose);
+  connect(&header_->model_menu(), &QMenu::aboutToShow, this, &MainWindow::fill_model_menu);
   connect(&models_, &ModelsController::chosen, &documents_, &Documents::use_model);
   connect(&devices_, &DeviceController::reload_wanted, &documents_, &Documents::use_model);
   connect(&devices_, &DeviceController::preferences_requested, this, &MainWindow::show_preferences);
@@ -181,10 +185,8 @@ const CatalogueEntry* MainWindow::model_to_offer() const {
 }
 
 void MainWindow::show_models() {
-  QStringList names = services_.installed_models();
   const QString current = session_.track() ? to_qt(session_.track()->model().name) : QString();
-  if (!current.isEmpty() && !names.contains(current)) names << current;
-  header_->set_models(names, current);
+  header_->set_model(model_title(services_, current.toStdString()), current);
   const std::string warning = current.isEmpty() ? "" : services_.store.warning_for(current.toStdString());
   warning.empty() ? notices_->withdraw("check")
                   : notices_->post("check", {Notice::Kind::warning, sentence(to_qt(warning))});
@@ -225,6 +227,8 @@ void MainWindow::show_preferences() {
 
 void MainWindow::take(std::vector<std::filesystem::path> paths, bool to_set) {
   using Arrival = LibraryController::Arrival;
+  if (paths.size() == 1 && is_lyrics_file(paths.front())) return practice_->lyrics.load(paths.front());
+  std::erase_if(paths, is_lyrics_file);  // each is found beside its song
   if (paths.empty()) return;
   if (paths.size() == 1) {
     std::error_code code;
@@ -289,6 +293,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   const bool go_on = !exporting || ask(this, tr("Quit before the export is finished?"),
                                        tr("Its files will not be written."), {tr("Cancel"), tr("Quit")}) == 1;
   if (!go_on || !documents_.close()) return event->ignore();
+  practice_->lyrics.screen().close();
   services_.preferences.geometry = saveGeometry();
   services_.preferences.save();
 }

@@ -18,6 +18,7 @@ namespace unbraid {
 
 class LibraryController;
 class OpeningView;
+struct Practice;
 class WelcomeView;
 
 /// Names the application, and gives it its icon, font, theme and language. Call it before making a window.
@@ -31,12 +32,14 @@ class MainWindow final : public QMainWindow {
   explicit MainWindow(Services& services);
   ~MainWindow() override;
 
-  /// As if they were dropped: one song or a project goes to the editor, a model is installed, and anything
-  /// else goes to the batch. On the Library page songs go just there, and `to_set` into its set list too.
+  /// As if they were dropped: one song or a project goes to the editor, a model is installed, lyrics go to
+  /// the open song, and anything else goes to the batch. On the Library page songs go just there, and
+  /// `to_set` into its set list too.
   void take(std::vector<std::filesystem::path> paths, bool to_set = false);
 
   Session& session() { return session_; }
   Transport& transport() { return transport_; }
+  Practice& practice() { return *practice_; }
 
  protected:
   void dragEnterEvent(QDragEnterEvent* event) override;
@@ -48,6 +51,7 @@ class MainWindow final : public QMainWindow {
  private:
   void make_menus();
   void make_file_menu();
+  void fill_model_menu();
   void connect_documents();
   void connect_models();
   void connect_library();
@@ -90,6 +94,7 @@ class MainWindow final : public QMainWindow {
   ModelsController models_;
   SplitController splits_;
   std::unique_ptr<LibraryController> library_;
+  std::unique_ptr<Practice> practice_;
 };
 
 }  // namespace unbraid

@@ -4,8 +4,11 @@
 #include <QStackedWidget>
 
 #include "app/desktop/window/dialogs.h"
+#include "app/desktop/window/keys_dialog.h"
 #include "app/desktop/window/library_controller.h"
 #include "app/desktop/window/main_window.h"
+#include "app/desktop/window/model_menu.h"
+#include "app/desktop/window/practice.h"
 #include "ui/editor_view.h"
 #include "ui/text_format.h"
 #include "ui/welcome_view.h"
@@ -61,8 +64,11 @@ void MainWindow::make_menus() {
     view->addAction(name, Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + static_cast<int>(page)), this,
                     [this, chosen = page] { show_page(chosen); });
   view->addSeparator();
-  view->addActions(
-      {actions.zoom_in, actions.zoom_out, actions.zoom_selection, actions.zoom_fit, actions.spectrogram});
+  view->addActions({actions.zoom_in, actions.zoom_out, actions.zoom_selection, actions.zoom_fit});
+  view->addSeparator();
+  view->addActions({actions.spectrogram, actions.zoom_in_frequency, actions.zoom_out_frequency});
+  view->addSeparator();
+  view->addActions({actions.taller, actions.shorter, actions.even_heights, actions.repairs});
 
   QMenu* const playback = menuBar()->addMenu(tr("&Playback"));
   playback->addActions({actions.play, actions.rewind, actions.loop, actions.original});
@@ -70,10 +76,36 @@ void MainWindow::make_menus() {
   playback->addActions({library_->set_player().previous(), library_->set_player().next()});
   playback->addSeparator();
   playback->addActions({actions.mute, actions.solo});
+  playback->addSeparator();
+  playback->addMenu(practice_->comparison.menu());
+  playback->addAction(practice_->comparison.switch_action());
+  playback->addSeparator();
+  practice_->remote.add_commands_to(*playback);
+
+  QMenu* const practice = menuBar()->addMenu(tr("P&ractice"));
+  practice_->sections.add_commands_to(*practice);
+  practice->addSeparator();
+  practice_->lyrics.add_commands_to(*practice);
 
   menuBar()->addMenu(&splits_.menu());
   menuBar()->addMenu(&editor_->singer_menu());
-  menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Unbraid"), this, [this] { show_about(this); });
+  QMenu* const help = menuBar()->addMenu(tr("&Help"));
+  help->addAction(tr("&Keys"), Qt::Key_F1, this, [this] { show_keys(*this); });
+  help->addAction(tr("&About Unbraid"), this, [this] { show_about(this); });
+}
+
+void MainWindow::fill_model_menu() {
+  QMenu& menu = header_->model_menu();
+  menu.clear();
+  if (!session_.song()) return;
+  offer_models(menu, services_, session_.song()->shape().seconds(), session_.track()->model().name,
+               [this](const QString& name) {
+                 services_.store.is_installed(name.toStdString()) ? models_.choose(name)
+                                                                  : models_.download(name);
+               });
+  menu.addSeparator();
+  menu.addMenu(practice_->comparison.menu());
+  menu.addAction(tr("More Models…"), this, [this] { show_page(Page::models); });
 }
 
 void MainWindow::show_document_state() {

@@ -12,6 +12,7 @@ unbraid_library(export
     output_form.cpp
     portable_names.cpp
     rendered_parts.cpp
+    song_lyrics.cpp
     unicode.cpp
   PUBLIC unbraid::daw unbraid::io unbraid::render
   PRIVATE unbraid::analysis nlohmann_json::nlohmann_json PkgConfig::utf8proc)

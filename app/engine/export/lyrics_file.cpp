@@ -27,15 +27,15 @@ bool write_lyrics(const std::filesystem::path& path, const std::string& text, bo
 }  // namespace
 
 std::vector<std::string> copy_lyrics_file(const std::filesystem::path& song,
+                                          const std::vector<LyricLine>& chosen,
                                           std::span<const std::filesystem::path> outputs,
                                           const Retiming& retiming, bool replace) {
-  std::filesystem::path source = with_extension(song, ".lrc");
-  if (!file_id(source)) source = with_extension(song, ".LRC");
-  const std::optional<FileId> source_id = file_id(source);
+  const std::optional<std::filesystem::path> source = file_beside(song, ".lrc");
+  const std::optional<FileId> source_id = source ? file_id(*source) : std::nullopt;
   std::vector<std::string> notices;
-  if (!source_id) return notices;
+  if (!source && chosen.empty()) return notices;
   try {
-    std::string text = read_file(source, kMaxLyricsFileBytes);
+    std::string text = chosen.empty() ? read_file(*source, kMaxLyricsFileBytes) : lyrics_as_lrc(chosen);
     // Other encodings extend ASCII, and stay as they are.
     if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
       text = "\xef\xbb\xbf" + without_byte_order_mark(text);
@@ -45,7 +45,7 @@ std::vector<std::string> copy_lyrics_file(const std::filesystem::path& song,
     for (const std::filesystem::path& output : outputs) {
       if (output.empty()) continue;
       const std::filesystem::path path = with_extension(output, ".lrc");
-      if (write_lyrics(path, text, replace && file_id(path) != source_id)) continue;
+      if (write_lyrics(path, text, replace && (!source_id || file_id(path) != source_id))) continue;
       notices.push_back(file_error(path, "was there already, and may not fit the output").what());
     }
   } catch (const Error& error) {

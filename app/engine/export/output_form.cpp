@@ -6,6 +6,7 @@
 #include "app/engine/export/music.h"
 #include "app/engine/export/name_template.h"
 #include "app/engine/export/portable_names.h"
+#include "app/engine/export/song_lyrics.h"
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
 #include "dsp/io/ni_stems.h"
@@ -106,6 +107,7 @@ Retiming retiming_of(const ExportJob& job) {
 
 Tags shared_tags(const ExportJob& job, const OutputForm& form, int rate) {
   Tags tags = job.origin.tags;
+  add_lyrics(tags, job.origin.file, job.arrangement.lyrics);
   const auto note = [&tags](const std::vector<std::string>& notices) {
     tags.notices.insert(tags.notices.end(), notices.begin(), notices.end());
   };

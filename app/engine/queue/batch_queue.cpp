@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/engine/export/error_names.h"
+#include "app/engine/project/project.h"
 #include "dsp/base/error.h"
 #include "dsp/base/text.h"
 #include "dsp/os/cpu.h"
@@ -121,14 +123,14 @@ void BatchQueue::cancel(const ItemIds& ids) {
   const Lock lock(mutex_);
   if (ids.contains(current_id_)) current_stop_.request_stop();
   update(ids, [](QueueItem& item) {
-    if (item.is_pending()) item = {item.id, item.input, State::cancelled};
+    if (item.is_pending()) item.start_over(State::cancelled);
   });
 }
 
 void BatchQueue::retry(const ItemIds& ids) {
   const Lock lock(mutex_);
   update(ids, [](QueueItem& item) {
-    if (!item.is_pending()) item = {item.id, item.input};
+    if (!item.is_pending()) item.start_over(State::waiting);
   });
 }
 
@@ -136,8 +138,18 @@ void BatchQueue::choose_track(const ItemIds& ids, int track) {
   const Lock lock(mutex_);
   update(ids, [track](QueueItem& item) {
     if (item.state == State::running) return;
-    item = {item.id, item.input};
+    item.start_over(State::waiting);
     item.input.audio_track = track;
+  });
+}
+
+void BatchQueue::set_own_settings(const ItemIds& ids, const OwnSettings& own) {
+  const Lock lock(mutex_);
+  update(ids, [this, &own](QueueItem& item) {
+    if (item.own == own) return;
+    if (item.id == current_id_) current_stop_.request_stop();
+    item.own = own;
+    item.start_over(State::waiting);
   });
 }
 
@@ -256,22 +268,45 @@ void BatchQueue::work(const std::stop_token& stop) {
     // Not this file's fault, so the next would fail too: a full disk, a folder, the model or the settings.
     running_ = false;
     problem_ = failure;
-    update({item->id}, [](QueueItem& stopped) { stopped = {stopped.id, stopped.input}; });
+    update({item->id}, [](QueueItem& stopped) { stopped.start_over(State::waiting); });
+  }
+}
+
+/// None if the fault is this item's own, which has then failed.
+std::optional<ItemJob> BatchQueue::prepare(const QueueItem& item, const QueueSettings& settings,
+                                           const std::stop_token& stop) {
+  ItemJob job{.input = item.input, .options = settings.options};
+  const bool is_project = is_project_file(item.input.file);
+  if (!is_project) job.model = load_model_(settings.model);
+  try {
+    if (is_project) job = project_job(item.input, settings.options, load_model_);
+    apply_own_settings(item.own, job);
+    return job;
+  } catch (const Error& error) {
+    follow(item.id, {.kind = BatchEvent::Kind::failed, .message = naming_once(item.input.file, error.what())},
+           stop);
+    return std::nullopt;
   }
 }
 
 void BatchQueue::run_item(const QueueItem& item, const QueueSettings& settings, const std::stop_token& stop) {
-  BatchOptions options = settings.options;
+  const std::optional<ItemJob> job = prepare(item, settings, stop);
+  if (!job) return;
+  BatchOptions options = job->options;
   if (options.overwrite) {
     // A plan of one file does not know that the others, and what was made of them, must not be replaced.
     protect_new_files();
     options.is_protected = [&](const fs::path& path) { return protected_.protects(path, item.input.file); };
   }
-  const Plan plan = plan_batch({&item.input, 1}, options, load_model_(settings.model), stop);
+  const Plan plan = plan_batch({&job->input, 1}, options, job->model, stop);
   check_space(plan);
   std::string failure;
   const BatchSummary summary = run_batch(plan, {&pool_, Priority::queue, stop}, [&](const BatchEvent& event) {
     if (event.kind == BatchEvent::Kind::failed) failure = event.message;
+    if (event.kind == BatchEvent::Kind::done && options.output.keep_video) {
+      if (const auto notice = video_sound_notice(event.outputs.front()))
+        follow(item.id, {.kind = BatchEvent::Kind::notice, .message = *notice}, stop);
+    }
     follow(item.id, event, stop);
   });
   if (summary.end == BatchSummary::End::disk_full) throw Error(failure, Error::Kind::disk_full);
@@ -286,6 +321,7 @@ void BatchQueue::protect_new_files() {
   if (afresh) protected_ = {};
   for (const auto& item : items) {
     protected_.add(item->input.file);
+    if (const auto song = song_of_project(item->input.file)) protected_.add(*song);
     for (const fs::path& output : item->outputs) protected_.add(output, item->input.file);
   }
 }
@@ -296,24 +332,29 @@ void BatchQueue::follow(std::uint64_t id, const BatchEvent& event, const std::st
   if (event.kind == Kind::progress) {
     const Clock::time_point before = Clock::now();
     changed_.wait(lock, stop, [this] { return running_; });
-    separating_since_ = event.fraction == 0 ? Clock::now() : separating_since_ + (Clock::now() - before);
+    const bool new_pass = std::exchange(stage_, event.stage) != event.stage || event.fraction == 0;
+    pass_since_ = new_pass ? Clock::now() : pass_since_ + (Clock::now() - before);
   }
   const auto change = [&](QueueItem& item) {
+    if (item.state == State::waiting) return;  // its settings were changed
     if (event.kind == Kind::done || event.kind == Kind::skipped) {
-      item = {id, item.input, event.kind == Kind::done ? State::done : State::skipped, item.message,
-              event.outputs};
+      item = {id,           item.input,    event.kind == Kind::done ? State::done : State::skipped,
+              item.message, event.outputs, item.own};
     } else if (item.state != State::running) {
       return;  // it was cancelled
     } else if (event.kind == Kind::failed) {
-      item = {id, item.input, State::failed, event.message};
+      item.start_over(State::failed);
+      item.message = event.message;
     } else if (event.kind == Kind::notice) {
       item.message += concat(item.message.empty() ? "" : "; ", event.message);
     } else if (event.stage == BatchEvent::Stage::decoding) {
       item.progress = event.fraction * kDecodingShare;
-    } else if (event.stage == BatchEvent::Stage::separating && event.fraction > 0) {
-      item.progress = kDecodingShare + event.fraction * (1 - kDecodingShare);
+    } else if (event.fraction > 0) {
+      item.rescaling = event.stage == BatchEvent::Stage::rescaling;
+      item.progress =
+          item.rescaling ? event.fraction : kDecodingShare + event.fraction * (1 - kDecodingShare);
       item.seconds_left =
-          std::chrono::duration<double>(Clock::now() - separating_since_).count() * (1 / event.fraction - 1);
+          std::chrono::duration<double>(Clock::now() - pass_since_).count() * (1 / event.fraction - 1);
     }
   };
   update({id}, change, false);

@@ -10,6 +10,7 @@
 
 #include "app/engine/batch/batch.h"
 #include "app/engine/queue/item_index.h"
+#include "app/engine/queue/item_job.h"
 #include "app/engine/queue/saved_queue.h"
 #include "dsp/os/file.h"
 
@@ -29,8 +30,6 @@ struct QueueStatus {
 /// file across restarts. Scanning, separating and saving each have a thread, so no method waits for a disk.
 class BatchQueue {
  public:
-  using ModelLoader = std::function<Model(const std::string& name)>;
-
   /// It starts paused, with what `file` holds. If another process has that file, this queue is not saved.
   /// `load_model` is called on the queue's thread. The pool must outlive it.
   BatchQueue(std::filesystem::path file, ThreadPool& pool, ModelLoader load_model);
@@ -39,7 +38,7 @@ class BatchQueue {
   std::optional<QueueSettings> settings() const;
   void set_settings(QueueSettings settings);
 
-  /// Files and folders. A file that is already waiting or running is not added again.
+  /// Files, folders and projects. A file that is already waiting or running is not added again.
   void add(std::vector<std::filesystem::path> paths);
 
   /// It needs settings, and pauses by itself when nothing is left.
@@ -51,6 +50,8 @@ class BatchQueue {
   void retry(const ItemIds& ids);
   /// From 0. Those that are not running wait to be split again, from that audio track.
   void choose_track(const ItemIds& ids, int track);
+  /// Those that it changes wait to be split again, even one that is running.
+  void set_own_settings(const ItemIds& ids, const OwnSettings& own);
   void remove(const ItemIds& ids);
   /// Towards the front if `places` is negative. The items keep their order.
   void move(const ItemIds& ids, Index places);
@@ -72,6 +73,8 @@ class BatchQueue {
   void scan(const std::stop_token& stop);
   void save(const std::stop_token& stop);
   void work(const std::stop_token& stop);
+  std::optional<ItemJob> prepare(const QueueItem& item, const QueueSettings& settings,
+                                 const std::stop_token& stop);
   void run_item(const QueueItem& item, const QueueSettings& settings, const std::stop_token& stop);
   void protect_new_files();
   void follow(std::uint64_t id, const BatchEvent& event, const std::stop_token& stop);
@@ -81,7 +84,8 @@ class BatchQueue {
   ModelLoader load_model_;
   std::optional<File> file_lock_;
   // The worker's.
-  Clock::time_point separating_since_;
+  BatchEvent::Stage stage_ = BatchEvent::Stage::decoding;
+  Clock::time_point pass_since_;
   ProtectedFiles protected_;  // every item's input and outputs, but for `unprotected_`
 
   mutable std::mutex mutex_;  // guards the members below

@@ -13,7 +13,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// Version 2 adds an item's track. Version 3 adds to the arrangement. The earliest that will do is written.
+/// Version 2 adds an item's track. Version 3 adds to the arrangement, and an item's own key and mix. The
+/// earliest that will do is written.
 constexpr int kQueueVersion = 3;
 constexpr std::int64_t kMaxQueueBytes = 256 << 20;
 /// In the order of QueueItem::State.
@@ -56,6 +57,8 @@ Json item_to_json(const QueueItem& item) {
   Json json{{"file", path_to_json(item.input.file)}, {"state", kStateNames[static_cast<int>(item.state)]}};
   if (!item.input.subfolder.empty()) json["subfolder"] = path_to_json(item.input.subfolder);
   if (item.input.audio_track) json["track"] = *item.input.audio_track + 1;
+  if (item.own.semitones) json["semitones"] = *item.own.semitones;
+  if (!item.own.mix.empty()) json["mix"] = item.own.mix;
   if (!item.message.empty()) json["message"] = item.message;
   for (const std::filesystem::path& output : item.outputs) json["outputs"].push_back(path_to_json(output));
   return json;
@@ -66,11 +69,18 @@ QueueItem item_from_json(const Json& json) {
       .input = {path_from_json(json.at("file")), path_from_json(json.value("subfolder", Json("")))},
       .message = json.value("message", "")};
   if (json.contains("track")) item.input.audio_track = std::max(json["track"].get<int>(), 1) - 1;
+  if (json.contains("semitones")) item.own.semitones = json["semitones"].get<double>();
+  item.own.mix = json.value("mix", "");
   const auto* const state = std::ranges::find(kStateNames, json.at("state").get<std::string>());
   if (state != kStateNames.end()) item.state = static_cast<QueueItem::State>(state - kStateNames.begin());
   for (const Json& output : json.value("outputs", Json::array()))
     item.outputs.push_back(path_from_json(output));
   return item;
+}
+
+int version_for(const QueueItem& item) {
+  if (item.own != OwnSettings{}) return 3;
+  return item.input.audio_track ? 2 : 1;
 }
 
 }  // namespace
@@ -94,10 +104,9 @@ SavedQueue load_queue(const std::filesystem::path& file) {
 }
 
 void save_queue(const std::filesystem::path& file, const SavedQueue& queue) {
-  const bool has_tracks =
-      std::ranges::any_of(queue.items, [](const auto& item) { return item->input.audio_track.has_value(); });
-  const int settings_version = queue.settings ? earliest_version_for(queue.settings->options.arrangement) : 1;
-  Json document = new_document("queue", std::max(has_tracks ? 2 : 1, settings_version));
+  int version = queue.settings ? earliest_version_for(queue.settings->options.arrangement) : 1;
+  for (const auto& item : queue.items) version = std::max(version, version_for(*item));
+  Json document = new_document("queue", version);
   if (queue.settings) document["settings"] = settings_to_json(*queue.settings);
   Json& items = document["items"] = Json::array();
   for (const auto& item : queue.items) items.push_back(item_to_json(*item));

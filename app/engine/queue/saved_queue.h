@@ -12,6 +12,14 @@
 
 namespace unbraid {
 
+/// What one item has in place of the queue's settings.
+struct OwnSettings {
+  std::optional<double> semitones;
+  std::string mix;  // as parse_mix reads it, and then the item gives one file; empty: none of its own
+
+  bool operator==(const OwnSettings&) const = default;
+};
+
 struct QueueItem {
   enum class State { waiting, running, done, skipped, failed, cancelled };
 
@@ -21,10 +29,15 @@ struct QueueItem {
   /// The cause of a failure, or notices about a file that is done.
   std::string message;
   std::vector<std::filesystem::path> outputs;
+  OwnSettings own;
 
   // While it runs.
   double progress = 0;
   std::optional<double> seconds_left;
+  bool rescaling = false;  // a second pass, whose progress starts from 0, turns down what would clip
+
+  /// Leaves nothing of an earlier run.
+  void start_over(State next) { *this = {.id = id, .input = input, .state = next, .own = own}; }
 
   bool is_pending() const { return state == State::waiting || state == State::running; }
 };

@@ -54,12 +54,26 @@ void Engine::add_clip(const Clip& clip) {
 }
 
 void Engine::clear_capture() {
+  const auto path = signal_path();
+  Clips cleared = path ? path->captured().recorder().clips_so_far() : capture_.clips();
   replace_capture({});
+  const std::lock_guard lock(mutex_);
+  cleared_.swap(cleared);
+}
+
+void Engine::undo_clear() {
+  for (const Clip& clip : take_cleared()) add_clip(clip);
+}
+
+Clips Engine::take_cleared() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(cleared_, {});
 }
 
 void Engine::replace_capture(Clips clips) {
   if (const auto path = signal_path()) path->captured().recorder().discard();
   capture_.restore(std::move(clips));
+  take_cleared();
   save_problem_.set({});
 }
 
@@ -98,7 +112,7 @@ std::optional<Settings> Engine::restore(std::string_view bytes) {
 }
 
 void Engine::start_afresh() {
-  clear_capture();
+  replace_capture({});
   is_locked_ = false;
 }
 
@@ -124,7 +138,9 @@ Status Engine::status() {
     note(path->captured().pages().problem());
   }
   for (const auto& take : *status.takes) note(take->problem());
-  if (const std::lock_guard lock(mutex_); is_locked_) status.unreadable_state = unreadable_reason_;
+  const std::lock_guard lock(mutex_);
+  if (is_locked_) status.unreadable_state = unreadable_reason_;
+  status.can_undo_clear = !cleared_.empty();
   return status;
 }
 

@@ -46,6 +46,8 @@ class Engine {
   void add_clip(const Clip& clip);
   /// Forgets the capture. Songs that were saved with it keep it.
   void clear_capture();
+  /// Lays what was cleared last over anything that has been captured since.
+  void undo_clear();
 
   /// The state for the host, whose recordings are from now on permanent. State that could not be read comes
   /// back as it was given.
@@ -65,6 +67,7 @@ class Engine {
 
  private:
   void replace_capture(Clips clips);
+  Clips take_cleared();
 
   Capture capture_;
   std::shared_ptr<LazyModel> live_model_;
@@ -77,6 +80,7 @@ class Engine {
 
   mutable std::mutex mutex_;  // guards the members below, but the callback needs no lock to use the path
   std::shared_ptr<SignalPath> path_;
+  Clips cleared_;  // which keeps their recordings, even those that were never saved
   std::string unreadable_bytes_;
   std::string unreadable_reason_;
 };

@@ -20,6 +20,7 @@ struct Status {
   FrameRange recording;  // empty if nothing is being recorded
   std::shared_ptr<const Takes> takes = std::make_shared<Takes>();
   bool bounce_again = false;
+  bool can_undo_clear = false;
 
   std::string unreadable_state;  // why the saved state was not used
   std::string missing;           // why some of the capture is missing

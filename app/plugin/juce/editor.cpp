@@ -66,7 +66,8 @@ void Editor::add_mode_controls() {
   const auto choose_capture = [this] { owner_.parameters().choose_mode(Mode::capture); };
   add_button(live_, "Stems at once, at preview quality",
              [this] { owner_.parameters().choose_mode(Mode::live); });
-  add_button(capture_, "Play the track once, then hear it at full quality with no latency", choose_capture);
+  add_button(capture_, "Play the track once, then hear the chosen model's stems with no latency",
+             choose_capture);
   add_button(full_quality_, "", choose_capture);
   live_.setConnectedEdges(juce::Button::ConnectedOnRight);
   capture_.setConnectedEdges(juce::Button::ConnectedOnLeft);
@@ -97,6 +98,8 @@ void Editor::add_capture_controls() {
   addAndMakeVisible(position_);
   add_button(clear_, "Forget the capture. Songs already saved with it keep it.",
              [this] { owner_.engine().clear_capture(); });
+  add_button(undo_clear_, "Bring back the capture that was cleared",
+             [this] { owner_.engine().undo_clear(); });
   add_button(export_, "Write the four stems as WAV files that know their place on the timeline", [this] {
     choose("Choose a folder for the stems", Browser::canSelectDirectories,
            [this](const auto& folder) { owner_.actions().export_stems(folder); });
@@ -185,13 +188,16 @@ void Editor::show_status() {
   start_afresh_.setVisible(locked);
   live_.setToggleState(live, juce::dontSendNotification);
   capture_.setToggleState(!live, juce::dontSendNotification);
+  const bool has_better_model = status.model != kBuiltinModel;
   full_quality_.setVisible(live);
+  full_quality_.setButtonText(has_better_model ? "Capture at full quality" : "Capture");
   for (juce::Component* control : std::initializer_list<juce::Component*>{
            &models_, &lanes_, &open_file_, &position_, &clear_, &export_, &open_in_app_}) {
     control->setVisible(!live);
   }
   open_file_.setEnabled(!busy && !locked);
   clear_.setEnabled(!locked && (!status.clips.empty() || !status.recording.empty()));
+  undo_clear_.setVisible(!live && !locked && status.can_undo_clear);
   export_.setEnabled(!busy && !status.takes->empty());
   open_in_app_.setEnabled(export_.isEnabled());
   for (int stem = 0; stem < kStems; ++stem) strips_[stem]->show_peak(owner_.engine().take_peak(stem));
@@ -200,7 +206,9 @@ void Editor::show_status() {
   const Frame milliseconds = live_latency(status.format.rate) * 1000 / status.format.rate;
   const juce::String live_text =
       live ? shown(concat("The built-in model is separating the track as it plays, with ", milliseconds,
-                          " ms of latency. A capture gives cleaner stems, with no latency."))
+                          " ms of latency. ",
+                          has_better_model ? "A capture gives cleaner stems, with no latency."
+                                           : "A capture has no latency, and can use a better model."))
            : "";
   if (std::exchange(live_text_, live_text) != live_text) repaint();
   if (!live) models_.show(status.model, busy);
@@ -242,6 +250,7 @@ void Editor::resized() {
   put_left(tools, open_file_, 104);
   put_left(tools, position_, kStripWidth - 104 - kGap);
   put_left(tools, clear_, 70);
+  put_left(tools, undo_clear_, 100);
   put_right(tools, open_in_app_, 140);
   put_right(tools, export_, 90);
   area.removeFromBottom(kGap);

@@ -48,6 +48,7 @@ class Editor final : public juce::AudioProcessorEditor,
   juce::TextButton open_file_{"Open file..."};
   juce::TextEditor position_;
   juce::TextButton clear_{"Clear"};
+  juce::TextButton undo_clear_{"Undo clear"};
   juce::TextButton export_{"Export..."};
   juce::TextButton open_in_app_{"Open in Unbraid"};
   juce::TextButton cancel_{"Cancel"};

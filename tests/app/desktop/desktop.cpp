@@ -2,11 +2,18 @@
 
 #include <QDialog>
 #include <QLabel>
+#include <QMenu>
+#include <QPushButton>
+#include <QTreeView>
 #include <csignal>
 
 #include "dsp/base/text.h"
 #include "dsp/os/atomic_file.h"
 #include "dsp/os/child_process.h"
+#include "model/weights/model_file.h"
+#include "tests/support/scnet_tensors.h"
+#include "ui/notice_area.h"
+#include "ui/queue_view.h"
 
 namespace unbraid::test {
 namespace {
@@ -16,6 +23,20 @@ const QPoint kTray(30, 30);
 void wait_for_output(const Process& process, const std::string& text) {
   if (!eventually([&] { return process.out().find(text) != std::string::npos; }))
     throw Error("the tray never printed " + text);
+}
+
+/// As a user would, if one floats over that point of `widget`.
+bool dismiss_notice_over(const QWidget& widget, QPoint point) {
+  const auto* const notices = widget.window()->findChild<NoticeArea*>();
+  if (notices == nullptr || notices->isAncestorOf(&widget)) return false;
+  for (const QWidget* const bar : notices->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+    if (!bar->isVisible() || !bar->rect().contains(bar->mapFromGlobal(point))) continue;
+    for (QPushButton* const button : bar->findChildren<QPushButton*>()) {
+      if (button->accessibleName() == "Dismiss") button->click();
+    }
+    return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -120,7 +141,7 @@ QPoint Desktop::point_in(const QString& name, double x, double y) {
     // Until it is active, the window manager may not have placed a dialog.
     if (widget == nullptr || QApplication::activeWindow() != widget->window()) return false;
     point = widget->mapToGlobal(QPoint(qRound(widget->width() * x), qRound(widget->height() * y)));
-    return true;
+    return !dismiss_notice_over(*widget, point);
   });
   return point;
 }
@@ -158,6 +179,49 @@ void Desktop::keys(const std::string& names) {
 void Desktop::enter(const std::string& text) {
   output_of({"xdotool", "type", "--delay", "2", text});
   keys("Return");
+}
+
+void Desktop::choose_from_menu(const QString& text) {
+  QPoint point;
+  wait_for(text.toStdString(), [&] {
+    const auto* const menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+    for (QAction* const action : menu != nullptr ? menu->actions() : QList<QAction*>()) {
+      if (action->text().section('\t', 0, 0) == text)
+        point = menu->mapToGlobal(menu->actionGeometry(action).center());
+    }
+    return !point.isNull();
+  });
+  click_at(point);
+}
+
+void Desktop::wait_for_model(const std::string& name) {
+  wait_for(name, [&] {
+    const std::shared_ptr<Track>& track = window->session().track();
+    return track && track->model().name == name && track->progress() == 1;
+  });
+}
+
+std::vector<std::string> Desktop::queue_rows() {
+  return in_window([this] {
+    std::vector<std::string> rows;
+    const QAbstractItemModel& table = *window->findChild<QueueView*>()->findChild<QTreeView*>()->model();
+    for (int index = 0; index < table.rowCount(); ++index)
+      rows.push_back(
+          (table.index(index, 0).data().toString() + ": " + table.index(index, 1).data().toString())
+              .toStdString());
+    return rows;
+  });
+}
+
+void Desktop::install_network(const std::string& name, std::vector<std::string> stems) {
+  const scnet::Config config{.stems = std::move(stems),
+                             .chunk_frames = 50'000,
+                             .fft_size = 256,
+                             .hop = 128,
+                             .dims = {4, 8},
+                             .band_depths = {1, 1, 1},
+                             .dual_path_layers = 0};
+  ModelStore().install(name, {std::string(scnet::kArchitecture), config.to_json(), random_scnet(config)});
 }
 
 void Desktop::hover_until(const std::function<bool()>& accepted) {

@@ -58,6 +58,16 @@ class Desktop : public testing::Test {
   /// Drags from a control to another program, and returns the file that it was given.
   std::filesystem::path drag_out_from(QPoint from);
 
+  /// From the menu that is open. What follows a tab in an entry is not compared.
+  void choose_from_menu(const QString& text);
+  /// Until the open song's stems are all final, and that model's.
+  void wait_for_model(const std::string& name);
+  /// "<file>: <state>" for each row.
+  std::vector<std::string> queue_rows();
+
+  /// A tiny SCNet with random weights.
+  static void install_network(const std::string& name, std::vector<std::string> stems);
+
   /// On the window's thread. Null if none is shown.
   static QWidget* find(const QString& name);
 

@@ -1,17 +1,13 @@
 #include <gmock/gmock.h>
 
 #include <QAccessible>
-#include <QMenu>
-#include <QTreeView>
 
 #include "dsp/os/atomic_file.h"
 #include "dsp/os/user_folders.h"
 #include "model/separation/separator.h"
-#include "model/weights/model_file.h"
 #include "tests/app/desktop/desktop.h"
 #include "tests/support/audio_files.h"
 #include "tests/support/npy.h"
-#include "tests/support/scnet_tensors.h"
 #include "tests/support/signals.h"
 #include "tests/support/sung_voices.h"
 #include "ui/singer_lane.h"
@@ -57,50 +53,6 @@ class Window : public Desktop {
     keys("ctrl+o");
     wait_for_dialog("Open");
     enter(file);
-  }
-
-  void choose_from_menu(const QString& text) {
-    QPoint point;
-    wait_for(text.toStdString(), [&] {
-      const auto* const menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
-      for (QAction* const action : menu != nullptr ? menu->actions() : QList<QAction*>()) {
-        if (action->text() == text) point = menu->mapToGlobal(menu->actionGeometry(action).center());
-      }
-      return !point.isNull();
-    });
-    click_at(point);
-  }
-
-  /// "<file>: <state>" for each row.
-  std::vector<std::string> queue_rows() {
-    return in_window([this] {
-      std::vector<std::string> rows;
-      const QAbstractItemModel& table = *qobject_cast<QTreeView*>(find("Queue"))->model();
-      for (int index = 0; index < table.rowCount(); ++index)
-        rows.push_back(
-            (table.index(index, 0).data().toString() + ": " + table.index(index, 1).data().toString())
-                .toStdString());
-      return rows;
-    });
-  }
-
-  /// A tiny SCNet with random weights.
-  static void install_network(const std::string& name, std::vector<std::string> stems) {
-    const scnet::Config config{.stems = std::move(stems),
-                               .chunk_frames = 50'000,
-                               .fft_size = 256,
-                               .hop = 128,
-                               .dims = {4, 8},
-                               .band_depths = {1, 1, 1},
-                               .dual_path_layers = 0};
-    ModelStore().install(name, {std::string(scnet::kArchitecture), config.to_json(), random_scnet(config)});
-  }
-
-  void wait_for_model(const std::string& name) {
-    wait_for(name, [&] {
-      const std::shared_ptr<Track>& track = window->session().track();
-      return track && track->model().name == name && track->progress() == 1;
-    });
   }
 
   void export_to(const fs::path& out) {

@@ -199,5 +199,22 @@ TEST(Decoder, StopsWhenAsked) {
   EXPECT_THAT([&] { decode_audio(file, options); }, fails_with("cancelled"));
 }
 
+TEST(GrowingAudio, CanBeReadBeforeTheFileHasBeenDecoded) {
+  const TemporaryFolder folder;
+  const AudioBuffer audio = glide(2, 400'000);
+  AudioBuffer early;
+  double expected_seconds = 0;
+  DecodeOptions options;
+  options.on_audio = [&](const std::shared_ptr<AudioSource>& so_far, double seconds) {
+    early = so_far->read_all();
+    expected_seconds = seconds;
+  };
+  decode_audio(write_audio(folder / "long.wav", audio), options);
+  ASSERT_GT(early.frames(), 0);
+  EXPECT_LT(early.frames(), audio.frames() / 2);
+  EXPECT_EQ(max_difference(early, audio.view().frame_range(0, early.frames())), 0);
+  EXPECT_NEAR(expected_seconds, 400'000 / 44100.0, 1e-3);
+}
+
 }  // namespace
 }  // namespace unbraid::test

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "app/engine/project/project.h"
 #include "dsp/base/error.h"
 #include "dsp/os/atomic_file.h"
 #include "tests/support/audio_files.h"
@@ -161,6 +162,60 @@ TEST_F(BatchQueueTest, KeepsAFilesChosenTrack) {
   reopen();
   run();
   EXPECT_EQ(read_audio(each(&QueueItem::outputs).at(0).at(0)).frames(), 3000);
+}
+
+TEST(SavedQueue, OpensARowsOwnKeyAndMix) {
+  const SavedQueue queue = load_queue(fixture("queue/version-3-own-settings.json"));
+  EXPECT_EQ(queue.items.at(0)->own, (OwnSettings{-2, "karaoke"}));
+  EXPECT_EQ(queue.items.at(1)->own, OwnSettings{});
+}
+
+TEST_F(BatchQueueTest, GivesARowItsOwnKeyAndMixAcrossARestart) {
+  add_songs({"mixed.wav", "plain.wav", "odd.wav", "lower.wav"});
+  queue->set_own_settings({1}, {.mix = "no-b"});
+  queue->set_own_settings({3}, {.mix = "karaoke"});  // which needs vocals
+  queue->set_own_settings({4}, {.semitones = -12});
+  reopen();
+  run();
+  EXPECT_THAT(each(&QueueItem::state), ElementsAre(State::done, State::done, State::failed, State::done));
+  EXPECT_THAT(each(&QueueItem::message)[2], HasSubstr("no mix called 'karaoke'"));
+  const auto outputs = each(&QueueItem::outputs);
+  ASSERT_THAT(outputs[0], ElementsAre(folder / "out/good/mixed (No B).wav"));
+  AudioBuffer expected = noise(2, 30000, 1);
+  scale(expected, 0.25F);
+  EXPECT_LT(max_difference(expected, read_audio(outputs[0][0])), 1e-4);
+  EXPECT_LT(max_difference(noise(2, 30000, 2), sum_of_files(outputs[1])), 1e-5);
+  EXPECT_GT(max_difference(noise(2, 30000, 4), sum_of_files(outputs[3])), 0.01);
+
+  queue->set_own_settings({1, 2}, {.mix = "no-b"});
+  EXPECT_THAT(each(&QueueItem::state), ElementsAre(State::done, State::waiting, State::failed, State::done));
+}
+
+TEST_F(BatchQueueTest, RendersAProjectWithItsOwnModelAndMixer) {
+  const fs::path song = write_audio(folder / "in/song.wav", noise(2, 30000));
+  Project project{.source = song, .model = "good"};
+  project.arrangement.strips["a"].mute = true;
+  save_project(folder / "in/show.unbraid", project);
+  project.model = "gone";
+  save_project(folder / "in/old.unbraid", project);
+  write_file_atomically(folder / "in/bad.unbraid", "{");
+  add_songs({"old.unbraid", "bad.unbraid", "show.unbraid"});
+  run();
+  EXPECT_THAT(each(&QueueItem::message),
+              ElementsAre(HasSubstr("no model called gone"), HasSubstr("bad.unbraid"), ""));
+  ASSERT_THAT(each(&QueueItem::outputs)[2], ElementsAre(folder / "out/good/show (Mix).wav"));
+  AudioBuffer expected = noise(2, 30000);
+  scale(expected, 0.75F);
+  EXPECT_LT(max_difference(expected, read_audio(folder / "out/good/show (Mix).wav")), 1e-4);
+}
+
+TEST_F(BatchQueueTest, SaysWhatAVideosSoundWasWrittenAs) {
+  encode_with_ffmpeg(folder / "in/film.mp4", glide(2, 22050), 44100,
+                     "-f lavfi -i color=s=32x32:d=0.5 -c:v mpeg4 -c:a aac");
+  settings.options.output.keep_video = true;
+  add_songs({"film.mp4"});
+  run();
+  EXPECT_THAT(each(&QueueItem::message), ElementsAre(HasSubstr("the video's sound is aac")));
 }
 
 }  // namespace

@@ -75,6 +75,22 @@ TEST_F(SavedSong, IsNotAlteredByADuplicateThatCapturesAgainOrClears) {
   EXPECT_LT(stem_error(*reopen(state)), kNull);
 }
 
+TEST_F(SavedSong, HasACaptureThatWasClearedAndBroughtBack) {
+  std::string state;
+  {
+    Host host(models_.finder(), Mode::capture);
+    host.engine().set_model("better");
+    host.play(song_, 1000);
+    host.engine().clear_capture();
+    ASSERT_TRUE(host.engine().status().clips.empty());
+    ASSERT_TRUE(host.engine().status().can_undo_clear);
+    host.engine().undo_clear();
+    EXPECT_FALSE(host.engine().status().can_undo_clear);
+    state = host.engine().save(settings_);
+  }
+  EXPECT_LT(stem_error(*reopen(state)), kNull);
+}
+
 TEST_F(SavedSong, SurvivesAFullDisk) {
   const std::string state = capture_and_save();
   {
