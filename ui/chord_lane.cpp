@@ -27,7 +27,6 @@ ChordLane::ChordLane(Timeline& timeline) : timeline_(timeline) {
   setAccessibleName(tr("Chord lane"));
   setFixedHeight(20);
   setAttribute(Qt::WA_OpaquePaintEvent);
-  hide();
   connect(&timeline, &Timeline::view_changed, this, qOverload<>(&QWidget::update));
   connect(&timeline, &Timeline::playhead_moved, this, [this](Frame from, Frame to) {
     if (span_at(from) != span_at(to)) update();
@@ -38,7 +37,6 @@ void ChordLane::set_chords(std::vector<ChordSpan> chords, std::optional<Key> key
   if (chords == chords_ && key == key_) return;
   chords_ = std::move(chords);
   key_ = key;
-  setVisible(!chords_.empty());
   update();
 }
 

@@ -36,12 +36,12 @@ CueLane::CueLane(Timeline& timeline, const QString& name, QString hint, ThemeCol
   connect(&timeline, &Timeline::playhead_moved, this, &CueLane::follow_playhead);
 }
 
-QWidget* CueLane::in_row(const QString& caption, const QList<QWidget*>& controls) {
+QWidget* make_cue_row(QWidget* lane, const QString& caption, const QList<QWidget*>& controls) {
   QBoxLayout* const line = row({make_label(caption, "caption"), Stretch{}}, 4, {16, 0, 10, 1});
   for (QWidget* const control : controls) line->addWidget(control);
   QWidget* const header = make_panel("cue-header", line);
-  header->setFixedSize(kLaneHeaderWidth, kCueRowHeight);
-  return make_panel(nullptr, row({header, this}, 0));
+  header->setFixedSize(kLaneHeaderWidth, lane->minimumHeight());
+  return make_panel(nullptr, row({header, lane}, 0));
 }
 
 void CueLane::set_cues(std::vector<Cue> cues) {

@@ -18,6 +18,9 @@ struct Cue {
 /// The shortest that holds `frame`, or -1.
 int cue_at(const std::vector<Cue>& cues, Frame frame);
 
+/// A thin `lane` beside a header of its height, which has a caption and `controls`.
+QWidget* make_cue_row(QWidget* lane, const QString& caption, const QList<QWidget*>& controls = {});
+
 /// A thin lane of cues along the timeline. The one under the playhead is lit.
 class CueLane final : public QWidget {
   Q_OBJECT
@@ -30,9 +33,6 @@ class CueLane final : public QWidget {
   void set_cues(std::vector<Cue> cues);
   /// Lets a cue's start be dragged.
   void allow_dragging() { draggable_ = true; }
-
-  /// The lane beside a header, which has a caption and `controls`.
-  QWidget* in_row(const QString& caption, const QList<QWidget*>& controls);
 
  signals:
   // The `index` is -1 where there is no cue.

@@ -4,7 +4,9 @@
 #include <QKeyEvent>
 #include <map>
 
+#include "ui/chord_lane.h"
 #include "ui/controls.h"
+#include "ui/cue_lane.h"
 #include "ui/fader.h"
 #include "ui/lane_header.h"
 #include "ui/overview.h"
@@ -37,7 +39,9 @@ EditorView::EditorView() {
   QLayout* const top = make_top();
   row_layout_ = column({}, 0);
   lane_area_ = make_scrolling(row_layout_);
-  cue_layout_ = column({}, 0);
+  chords_ = new ChordLane(timeline_);
+  chord_row_ = make_cue_row(chords_, tr("CHORDS"));
+  cue_layout_ = column({chord_row_}, 0);
   repairs_ = new RepairList(timeline_, actions_.repairs);
   QLayout* const middle = row({column({top, cue_layout_, lane_area_}, 0), repairs_}, 0);
   selection_bar_ = new SelectionBar(timeline_, actions_);
@@ -61,6 +65,15 @@ void EditorView::add_cue_row(QWidget* cues) {
 
 QWidget* EditorView::transport_bar() const {
   return transport_;
+}
+
+BeatBar& EditorView::beat_bar() {
+  return transport_->beat_bar();
+}
+
+void EditorView::set_chords(std::vector<ChordSpan> chords, std::optional<Key> key) {
+  chord_row_->setVisible(!chords.empty());
+  chords_->set_chords(std::move(chords), key);
 }
 
 QLayout* EditorView::make_top() {

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "dsp/mix/presets.h"
+#include "dsp/music/chord.h"
 #include "ui/editor_actions.h"
 #include "ui/lane_view.h"
 #include "ui/singer_menu.h"
@@ -13,6 +14,8 @@ class QComboBox;
 
 namespace unbraid {
 
+class BeatBar;
+class ChordLane;
 class LaneHeader;
 class Overview;
 class RepairList;
@@ -37,6 +40,9 @@ class EditorView final : public QWidget {
 
   /// The window takes it into its layout, under every page.
   QWidget* transport_bar() const;
+  BeatBar& beat_bar();
+  /// See ChordLane. With none, their row is hidden.
+  void set_chords(std::vector<ChordSpan> chords, std::optional<Key> key);
 
   /// The mix first, and then each of `stems`, parents too. With none, it lets go of the pictures.
   void set_lanes(const std::vector<LaneSource>& lanes, const StemLayout& stems = {});
@@ -99,6 +105,8 @@ class EditorView final : public QWidget {
   std::vector<MixPreset> presets_;
   Overview* overview_ = nullptr;
   QBoxLayout* cue_layout_;
+  ChordLane* chords_;
+  QWidget* chord_row_;
   QWidget* lane_area_;
   RepairList* repairs_;
   QBoxLayout* row_layout_;

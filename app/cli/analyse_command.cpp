@@ -137,7 +137,8 @@ int analyse_command(const Invocation& call) {
   arguments.flag("--chords", "Print its chords in the same way", wants_chords);
   arguments.option("-n,--tracker", "NAME|PATH", "What finds the beats: builtin, or beat-this (81 MB)",
                    [&tracker](auto& value) { tracker = value; });
-  arguments.option("--repo", "DIR", "A folder of models, in place of the store", [&engine](auto& value) { engine.repo = value; });
+  arguments.option("--repo", "DIR", "A folder of models, in place of the store",
+                   [&engine](auto& value) { engine.repo = value; });
   arguments.flag("--offline", "Never download", engine.offline);
   add_threads_option(arguments, engine.threads);
   call.output.add_options(arguments);
@@ -152,8 +153,9 @@ int analyse_command(const Invocation& call) {
   if (labels != Labels::none && inputs.size() > 1 && !call.output.wants_json())
     throw usage_error("labels are of one song; for several, use --json");
   ThreadPool pool(engine.thread_count());
-  const Analyser analyser{.workers = {.pool = &pool, .stop = call.stop},
- .network = obtain_beat_network(ModelStore(engine.repo), tracker, fetch_options(call, engine.offline))};
+  const Analyser analyser{
+      .workers = {.pool = &pool, .stop = call.stop},
+      .network = obtain_beat_network(ModelStore(engine.repo), tracker, fetch_options(call, engine.offline))};
   int exit_code = kExitSuccess;
   for (const Input& input : inputs) {
     try {

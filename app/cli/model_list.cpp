@@ -19,7 +19,9 @@ std::string about_model(const ModelListing& model, const ModelSummary& summary) 
 
 JsonObject listing_event(const ModelListing& model, const ModelSummary& summary) {
   const CatalogueEntry& published = model.published;
-  JsonObject event = json_event(published.separates() ? "model" : published.is_encoder() ? "encoder" : "analyser");
+  JsonObject event = json_event(published.separates()    ? "model"
+                                : published.is_encoder() ? "encoder"
+                                                         : "analyser");
   event.text("model", model.name).boolean("installed", model.installed);
   event.boolean("default", model.name == kDefaultModel).integer("bytes", published.bytes);
   published.sdr ? event.number("sdr", *published.sdr, 2) : event.null("sdr");

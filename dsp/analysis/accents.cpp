@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-
 namespace unbraid::analysis {
 namespace {
 
@@ -49,14 +48,16 @@ Accents find_accents(const Features& features, const Notes& notes) {
     Series& own = accents.players[player];
     own = peaks_of(features.onsets[player]);
     level_out(own, kFaint[player] * 1);
-    for (std::size_t frame = 0; frame < own.size(); ++frame) accents.pulse[frame] += kWeights[player] * own[frame];
+    for (std::size_t frame = 0; frame < own.size(); ++frame)
+      accents.pulse[frame] += kWeights[player] * own[frame];
   }
   level_out(accents.pulse, 0.1F);
 
   const Series changes = harmonic_changes(notes, features.pitches.size());
   accents.stress = accents.pulse;
   for (std::size_t frame = 0; frame < accents.stress.size(); ++frame)
-    accents.stress[frame] *= 1 + kHarmonyWeight * value_at(changes, static_cast<double>(frame) / kPitchStride);
+    accents.stress[frame] *=
+        1 + kHarmonyWeight * value_at(changes, static_cast<double>(frame) / kPitchStride);
   level_out(accents.stress, 0.1F);
   return accents;
 }

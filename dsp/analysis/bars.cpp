@@ -21,7 +21,8 @@ template <class Measure>
 Series contrast_by_beat(std::span<const double> beats, const Measure& measure) {
   constexpr Index kNeighbours = 12;
   Series values(beats.size());
-  for (std::size_t beat = 0; beat < beats.size(); ++beat) values[beat] = measure(beats[beat], length_of_beat(beats, beat));
+  for (std::size_t beat = 0; beat < beats.size(); ++beat)
+    values[beat] = measure(beats[beat], length_of_beat(beats, beat));
   const Series means = moving_mean(values, kNeighbours);
   std::ranges::transform(values, means, values.begin(), std::minus());
   return values;
@@ -68,7 +69,8 @@ int find_meter(std::span<const double> beats, const Accents& accents, const std:
   }
   const auto fit_of = [&](int meter) {
     return (recurrence(hits, meter) + recurrence(hits, 2 * meter) + recurrence(changes, meter) +
-            recurrence(changes, 2 * meter)) / 4;
+            recurrence(changes, 2 * meter)) /
+           4;
   };
   int best = 4;
   double best_fit = std::max(0.0, fit_of(best));
@@ -87,7 +89,8 @@ using PlaceScores = std::vector<std::array<double, kLongestBar>>;
 PlaceScores score_places(std::span<const double> beats, int meter, const Accents& accents,
                          const std::vector<Series>& changes) {
   std::array<Series, kPlayers> hits;
-  for (int player = 0; player < kPlayers; ++player) hits[player] = hits_by_beat(beats, accents.players[player]);
+  for (int player = 0; player < kPlayers; ++player)
+    hits[player] = hits_by_beat(beats, accents.players[player]);
   const double backbeat = meter == 4 ? ramp(groove_of(beats, accents).backbeat, 0.05, 0.3) : 0;
 
   PlaceScores scores(beats.size());

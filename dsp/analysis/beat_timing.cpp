@@ -3,7 +3,6 @@
 #include <cmath>
 #include <optional>
 
-
 namespace unbraid::analysis {
 namespace {
 
@@ -39,8 +38,8 @@ Hit hit_near(double beat, const Features& features, const Accents& accents) {
   if (const Attack& attack = features.attacks[steepest]; attack.rise > 0)
     return {(static_cast<double>(steepest) + attack.offset) / kFrameRate, strength};
   const auto centre = static_cast<double>(top);
-  const double offset =
-      vertex_offset(value_at(accents.pulse, centre - 1), accents.pulse[top], value_at(accents.pulse, centre + 1));
+  const double offset = vertex_offset(value_at(accents.pulse, centre - 1), accents.pulse[top],
+                                      value_at(accents.pulse, centre + 1));
   return {(centre + offset + kFluxLead) / kFrameRate, 0.3 * strength};
 }
 
@@ -84,7 +83,7 @@ Line fit_robustly(std::span<const Hit> hits) {
 
 /// A player who follows a click strays from it, but comes back within a few bars.
 bool keeps_to(const Line& line, std::span<const Hit> hits) {
-  constexpr Index kRun = 8;  // beats
+  constexpr Index kRun = 8;        // beats
   constexpr double kNear = 0.015;  // seconds
   constexpr double kAstray = 0.05;
   double total = 0;
@@ -107,7 +106,8 @@ bool keeps_to(const Line& line, std::span<const Hit> hits) {
 /// The roundest tempo that moves neither end of the song by more than the error of the measurement.
 double roundest_bpm(const Line& line, std::span<const Hit> hits) {
   std::vector<double> misses;
-  for (Index beat = 0; beat < std::ssize(hits); ++beat) misses.push_back(std::abs(hits[beat].time - line.at(beat)));
+  for (Index beat = 0; beat < std::ssize(hits); ++beat)
+    misses.push_back(std::abs(hits[beat].time - line.at(beat)));
   const auto count = static_cast<double>(hits.size());
   const double tolerance = 0.001 + 6 * median_of(misses) / std::sqrt(count);  // seconds
   for (const double steps : {1, 2, 10, 100, 1000}) {
@@ -134,7 +134,8 @@ BeatGrid drifting_grid(std::span<const Hit> hits) {
   for (Index beat = 0; beat < count; ++beat) {
     const Line line = fit_line(hits, std::max<Index>(0, beat - kReach), std::min(count, beat + kReach + 1),
                                [beat](Index near) { return std::pow(0.4, std::abs(near - beat)); });
-    grid.beats.push_back(std::clamp(line.at(beat), hits[beat].time - kLargestSlip, hits[beat].time + kLargestSlip));
+    grid.beats.push_back(
+        std::clamp(line.at(beat), hits[beat].time - kLargestSlip, hits[beat].time + kLargestSlip));
   }
   const Index span = std::min<Index>(8, count - 1);
   std::vector<double> periods;

@@ -12,8 +12,8 @@ namespace {
 
 using Beats = std::vector<double>;  // frames
 
-/// The chain of frames that gathers the most stress while keeping to the passage's periods times `ratio`. This is
-/// the dynamic programme of Ellis (2007), with a tempo that moves.
+/// The chain of frames that gathers the most stress while keeping to the passage's periods times `ratio`.
+/// This is the dynamic programme of Ellis (2007), with a tempo that moves.
 Beats chain_beats(const Series& stress, const Passage& passage, double ratio) {
   constexpr double kStiffness = 100;
   const Index count = passage.end - passage.first;
@@ -23,7 +23,8 @@ Beats chain_beats(const Series& stress, const Passage& passage, double ratio) {
   for (Index frame = 0; frame < count; ++frame) {
     period = ratio * passage.periods[frame / kTempoStride];
     double best = static_cast<double>(frame) < 1.1 * period ? 0 : std::numeric_limits<double>::lowest();
-    for (auto gap = static_cast<int>(0.75 * period); gap <= std::min<Index>(frame, std::lround(1.3 * period)); ++gap) {
+    for (auto gap = static_cast<int>(0.75 * period); gap <= std::min<Index>(frame, std::lround(1.3 * period));
+         ++gap) {
       const double strain = gap / period - 1;
       const double score = scores[frame - gap] - kStiffness * strain * strain;
       if (score < best) continue;
@@ -44,7 +45,8 @@ Beats chain_beats(const Series& stress, const Passage& passage, double ratio) {
 
 Beats off_beats_of(const Beats& beats) {
   Beats between;
-  for (std::size_t beat = 1; beat < beats.size(); ++beat) between.push_back((beats[beat - 1] + beats[beat]) / 2);
+  for (std::size_t beat = 1; beat < beats.size(); ++beat)
+    between.push_back((beats[beat - 1] + beats[beat]) / 2);
   if (!between.empty() && 2 * beats.front() >= between.front())
     between.insert(between.begin(), 2 * beats.front() - between.front());
   if (!between.empty()) between.push_back(2 * beats.back() - between.back());
@@ -59,8 +61,8 @@ double plausibility_of(const Beats& beats, double bpm, double salience, const Ac
   const Groove groove = groove_of(beats, accents);
   constexpr double kFloor = 0.02;
   const double score = -0.5 * octaves * octaves + 2 * std::log(salience + kFloor) +
-         1.5 * std::log(groove.on_beat + kFloor) + 2 * groove.backbeat +
-         0.7 * groove.division - 1 * groove.crowding;
+                       1.5 * std::log(groove.on_beat + kFloor) + 2 * groove.backbeat + 0.7 * groove.division -
+                       1 * groove.crowding;
   return score;
 }
 

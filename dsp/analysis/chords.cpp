@@ -3,7 +3,6 @@
 #include <bitset>
 #include <cmath>
 
-
 namespace unbraid::analysis {
 namespace {
 
@@ -40,9 +39,11 @@ std::vector<Candidate> all_candidates(std::optional<Key> key) {
       const std::span<const int> intervals = intervals_of(kind);
       Chroma notes{};
       for (const int interval : intervals) notes[pitch_class(root + interval)] = interval > 7 ? 0.8 : 1;
-      const double prior = (key && is_in_key(notes, *key) ? kInKeyBonus : 0) - (intervals.size() > 3 ? kSeventhCost : 0);
+      const double prior =
+          (key && is_in_key(notes, *key) ? kInKeyBonus : 0) - (intervals.size() > 3 ? kSeventhCost : 0);
       for (const int interval : intervals)
-        candidates.push_back({{root, kind, pitch_class(root + interval)}, notes, prior - (interval > 0 ? kInversionCost : 0)});
+        candidates.push_back(
+            {{root, kind, pitch_class(root + interval)}, notes, prior - (interval > 0 ? kInversionCost : 0)});
     }
   }
   return candidates;
@@ -73,7 +74,8 @@ std::array<double, kChordStates> fits_of(Sound sound, float usual, const std::ve
   std::array<double, kChordStates> fits{};
   for (std::size_t state = 0; state < kNoChord; ++state) {
     const auto& [chord, notes, prior] = candidates[state];
-    fits[state] = presence * (likeness(sound.notes, notes) + kBassWeight * sound.bass[chord.bass] / bass_total) + prior;
+    fits[state] =
+        presence * (likeness(sound.notes, notes) + kBassWeight * sound.bass[chord.bass] / bass_total) + prior;
   }
   fits[kNoChord] = 0.5;
   return fits;
@@ -112,7 +114,8 @@ std::vector<std::size_t> likeliest_states(const std::vector<Slot>& slots, const 
 
 }  // namespace
 
-std::vector<ChordSpan> find_chords(const Notes& notes, const BeatGrid& grid, double seconds, std::optional<Key> key) {
+std::vector<ChordSpan> find_chords(const Notes& notes, const BeatGrid& grid, double seconds,
+                                   std::optional<Key> key) {
   constexpr float kFaintest = 0.1F;  // against the level of the song
   const float usual = std::max(kFaintest, total_of(notes.between(0, seconds).notes));
   const BeatGrid quarter_seconds{.beats = {0, 0.25}};

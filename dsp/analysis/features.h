@@ -42,7 +42,8 @@ struct PitchFrame {
 
 /// The held partials of one part, over the whole song.
 struct Intonation {
-  /// Each partial is an arrow whose angle is its place within a semitone. These are their sum and their lengths.
+  /// Each partial is an arrow whose angle is its place within a semitone. These are their sum and their
+  /// lengths.
   double in_tune = 0;
   double off_tune = 0;
   double weight = 0;

@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-
 namespace unbraid::analysis {
 namespace {
 
 /// The accent that lies `fraction` of the way through each beat but the last.
-Series accents_at(const Series& accents, std::span<const double> beats, double fraction, double reach = kOnTime) {
+Series accents_at(const Series& accents, std::span<const double> beats, double fraction,
+                  double reach = kOnTime) {
   Series found;
   for (std::size_t beat = 0; beat + 1 < beats.size(); ++beat)
     found.push_back(peak_near(accents, std::lerp(beats[beat], beats[beat + 1], fraction), reach));
@@ -24,10 +24,11 @@ struct Hits {
 Hits hits_of(std::span<const double> beats, const Series& first, const Series& second, float share) {
   const auto at = [&](double fraction) {
     Series hits = accents_at(first, beats, fraction);
-    std::ranges::transform(hits, accents_at(second, beats, fraction), hits.begin(), [share](float own, float added) {
-      const float hit = std::max(0.0F, own + share * added);
-      return hit * hit;
-    });
+    std::ranges::transform(hits, accents_at(second, beats, fraction), hits.begin(),
+                           [share](float own, float added) {
+                             const float hit = std::max(0.0F, own + share * added);
+                             return hit * hit;
+                           });
     return hits;
   };
   return {at(0), at(0.5)};
@@ -67,11 +68,14 @@ double backbeat_of(std::span<const double> beats, const Accents& accents) {
 }  // namespace
 
 Groove groove_of(std::span<const double> beats, const Accents& accents) {
-  const auto pulse_at = [&](double fraction) { return mean_of(accents_at(accents.pulse, beats, fraction, 1)); };
+  const auto pulse_at = [&](double fraction) {
+    return mean_of(accents_at(accents.pulse, beats, fraction, 1));
+  };
   const double on = pulse_at(0) + 0.01;
   const double divided = std::max({pulse_at(1.0 / 2), pulse_at(2.0 / 3), pulse_at(3.0 / 4)});
   // Eighths of a beat, or the swung halves of its halves.
-  const double crowded = std::max((pulse_at(3.0 / 8) + pulse_at(7.0 / 8)) / 2, std::min(pulse_at(1.0 / 2), pulse_at(5.0 / 6)));
+  const double crowded =
+      std::max((pulse_at(3.0 / 8) + pulse_at(7.0 / 8)) / 2, std::min(pulse_at(1.0 / 2), pulse_at(5.0 / 6)));
   return {.on_beat = mean_of(accents_at(accents.stress, beats, 0)),
           .backbeat = backbeat_of(beats, accents),
           .division = ramp(divided / on, 0.03, 0.25),

@@ -13,7 +13,8 @@ MarkedBeats find_beats(const Accents& accents, const Notes& notes, const Workers
   return found;
 }
 
-void add_rhythm(const MarkedBeats& marked, const Features& features, const Accents& accents, Analysis& analysis) {
+void add_rhythm(const MarkedBeats& marked, const Features& features, const Accents& accents,
+                Analysis& analysis) {
   if (marked.beats.frames.empty()) return;
   analysis.grid = time_beats(marked.beats.frames, features, accents);
   analysis.grid.meter = marked.bars.meter;
@@ -32,7 +33,8 @@ void add_harmony(const Notes& notes, double seconds, Analysis& analysis) {
 
 }  // namespace
 
-Analysis interpret(const Features& features, const std::optional<MarkedBeats>& marked, const Workers& workers) {
+Analysis interpret(const Features& features, const std::optional<MarkedBeats>& marked,
+                   const Workers& workers) {
   Analysis analysis{.tuning_cents = find_tuning(features)};
   const Notes notes(features, analysis.tuning_cents.value_or(0));
   const Accents accents = find_accents(features, notes);

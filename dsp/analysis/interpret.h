@@ -12,6 +12,7 @@ namespace unbraid::analysis {
 constexpr int kAnalyserRevision = 2;
 
 /// All of an analysis but the loudness. Beats that are `marked` are only timed, and no others are sought.
-Analysis interpret(const Features& features, const std::optional<MarkedBeats>& marked = {}, const Workers& workers = {});
+Analysis interpret(const Features& features, const std::optional<MarkedBeats>& marked = {},
+                   const Workers& workers = {});
 
 }  // namespace unbraid::analysis

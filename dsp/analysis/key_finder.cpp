@@ -2,14 +2,15 @@
 
 #include <cmath>
 
-
 namespace unbraid::analysis {
 namespace {
 
-// How much each degree is used, from the tonic up. The order is that of the published profiles: the tonic, its triad,
-// the scale, and then the rest. As in popular music, both modes have some use for the flat seventh.
+// How much each degree is used, from the tonic up. The order is that of the published profiles: the tonic,
+// its triad, the scale, and then the rest. As in popular music, both modes have some use for the flat
+// seventh.
 constexpr Chroma kMajorDegrees{1.0F, 0.05F, 0.55F, 0.1F, 0.75F, 0.55F, 0.1F, 0.9F, 0.08F, 0.5F, 0.2F, 0.42F};
-constexpr Chroma kMinorDegrees{1.0F, 0.1F, 0.5F, 0.75F, 0.08F, 0.55F, 0.08F, 0.9F, 0.42F, 0.15F, 0.45F, 0.25F};
+constexpr Chroma kMinorDegrees{1.0F,  0.1F, 0.5F,  0.75F, 0.08F, 0.55F,
+                               0.08F, 0.9F, 0.42F, 0.15F, 0.45F, 0.25F};
 
 Chroma centred(Chroma chroma) {
   const float mean = total_of(chroma) / kPitchClasses;
@@ -30,7 +31,8 @@ double homeliness(const Chord& chord, Key key) {
   return chord.kind == ChordKind::dominant7 ? 0.7 : 1;
 }
 
-/// A key and its relative share a scale. What tells them apart is the chord that a song dwells, starts and ends on.
+/// A key and its relative share a scale. What tells them apart is the chord that a song dwells, starts and
+/// ends on.
 double fit_of_chords(std::span<const ChordSpan> chords, Key key) {
   if (chords.empty()) return 0;
   double at_home = 0;
@@ -49,9 +51,11 @@ std::optional<FoundKey> find_key(const Notes& notes, std::span<const ChordSpan> 
   const Sound played = notes.between(0, seconds);
   const Chroma sung = notes.sung();
   Chroma heard{};
-  for (int note = 0; note < kPitchClasses; ++note) heard[note] = played.notes[note] + sung[note] + 0.3 * played.bass[note];
+  for (int note = 0; note < kPitchClasses; ++note)
+    heard[note] = played.notes[note] + sung[note] + 0.3 * played.bass[note];
   const float strongest = std::ranges::max(heard);
-  if (std::ranges::count_if(heard, [&](float note) { return note > 0.1F * strongest; }) < 3) return std::nullopt;
+  if (std::ranges::count_if(heard, [&](float note) { return note > 0.1F * strongest; }) < 3)
+    return std::nullopt;
   for (float& note : heard) note = std::pow(note, 0.7);
 
   std::vector<std::pair<double, Key>> fits;

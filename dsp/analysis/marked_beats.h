@@ -13,8 +13,8 @@ struct MarkedBeats {
   Bars bars;
 };
 
-/// From the logarithms of the odds of a beat and of a downbeat, `rate` times a second. As Beat This! has it, each is
-/// a peak with better than even odds, and a downbeat moves to the nearest beat.
+/// From the logarithms of the odds of a beat and of a downbeat, `rate` times a second. As Beat This! has it,
+/// each is a peak with better than even odds, and a downbeat moves to the nearest beat.
 MarkedBeats pick_beats(std::span<const float> beat_odds, std::span<const float> downbeat_odds, double rate);
 
 }  // namespace unbraid::analysis

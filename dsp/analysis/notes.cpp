@@ -4,7 +4,6 @@
 #include <numbers>
 #include <numeric>
 
-
 namespace unbraid::analysis {
 namespace {
 
@@ -51,7 +50,8 @@ float total_of(const Chroma& chroma) {
   return std::accumulate(chroma.begin(), chroma.end(), 0.0F);
 }
 
-Notes::Notes(const Features& features, double tuning_cents) : features_(features), tuning_(tuning_cents / 100) {
+Notes::Notes(const Features& features, double tuning_cents)
+    : features_(features), tuning_(tuning_cents / 100) {
   for (std::size_t step = 0; step < shares_.size(); ++step) {
     const double pitch = static_cast<double>(step) / kStepsPerSemitone - tuning_;
     nearest_[step] = pitch_class(static_cast<int>(std::lround(pitch)));
@@ -94,7 +94,8 @@ float Notes::change_at(double time, double reach) const {
   const Sound before = between(time - reach, time);
   const Sound after = between(time, time + reach);
   constexpr float kBassShare = 0.3;
-  return (1 - kBassShare) * novelty(before.notes, after.notes) + kBassShare * novelty(before.bass, after.bass);
+  return (1 - kBassShare) * novelty(before.notes, after.notes) +
+         kBassShare * novelty(before.bass, after.bass);
 }
 
 }  // namespace unbraid::analysis

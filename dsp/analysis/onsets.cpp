@@ -27,7 +27,8 @@ void SpectralFlux::advance(std::span<const float> samples) {
   }
 }
 
-// Partials that share a band beat against each other, so a rise must pass the highest of three earlier frames.
+// Partials that share a band beat against each other, so a rise must pass the highest of three earlier
+// frames.
 float SpectralFlux::rise_between(double low, double high) const {
   const auto band_at = [this](double hertz) {
     const auto bin = static_cast<Index>(std::ceil(hertz * kWindow / kListeningRate));

@@ -53,13 +53,14 @@ void PartialFinder::pick_peaks() {
     const float amplitude = std::exp(levels[bin]);
     const float clear = amplitude - kAboveFloor * std::exp(floors[bin]);
     if (clear < kFaintest) continue;
-    const double centre = static_cast<double>(bin) + vertex_offset(levels[bin - 1], levels[bin], levels[bin + 1]);
+    const double centre =
+        static_cast<double>(bin) + vertex_offset(levels[bin - 1], levels[bin], levels[bin + 1]);
     partials_.push_back({.pitch = pitch_of(centre * kHertzPerBin), .amplitude = amplitude, .own = clear});
   }
 }
 
-// Overtones at octaves do no harm. The others would add a fifth, a major third and a seventh to every note, so
-// as much is taken from them as a sawtooth has.
+// Overtones at octaves do no harm. The others would add a fifth, a major third and a seventh to every note,
+// so as much is taken from them as a sawtooth has.
 void PartialFinder::discount_overtones() {
   constexpr float kInTune = 0.3F;  // semitones
   for (const Partial& lower : partials_) {
@@ -100,11 +101,12 @@ void add_intonation(std::span<const Partial> partials, Intonation& intonation) {
 void find_bass_note(std::span<const Partial> partials, PitchFrame& frame) {
   constexpr float kHighestBass = 62;
   constexpr float kStrong = 0.3F;
-  const std::span low(partials.begin(), std::ranges::lower_bound(partials, kHighestBass, {}, &Partial::pitch));
+  const std::span low(partials.begin(),
+                      std::ranges::lower_bound(partials, kHighestBass, {}, &Partial::pitch));
   if (low.empty()) return;
   const float loudest = std::ranges::max(low, {}, &Partial::amplitude).amplitude;
-  const Partial& lowest =
-      *std::ranges::find_if(low, [&](const Partial& partial) { return partial.amplitude >= kStrong * loudest; });
+  const Partial& lowest = *std::ranges::find_if(
+      low, [&](const Partial& partial) { return partial.amplitude >= kStrong * loudest; });
   frame.bass_pitch = lowest.pitch;
   frame.bass_strength = static_cast<float>(std::pow(loudest, 0.7F) * (1 - ramp(lowest.pitch, 50, 66)));
 }

@@ -23,7 +23,8 @@ class PartialFinder {
 
   PartialFinder();
 
-  /// Takes the kWindow samples around the next frame. The result rises in pitch, and lasts until the next call.
+  /// Takes the kWindow samples around the next frame. The result rises in pitch, and lasts until the next
+  /// call.
   std::span<const Partial> advance(std::span<const float> samples);
 
  private:

@@ -96,7 +96,9 @@ class Repetition {
 Series salience_of_tempi(const Series& repetition) {
   Series saliences(kTempi);
   for (int tempo = 0; tempo < kTempi; ++tempo) {
-    const auto at = [&, period = period_of_tempo(tempo)](double beats) { return value_at(repetition, beats * period); };
+    const auto at = [&, period = period_of_tempo(tempo)](double beats) {
+      return value_at(repetition, beats * period);
+    };
     const float bar = std::max(at(2) + at(4), at(3) + std::min(at(2), at(3)));
     const float division = std::max(at(1.0 / 2), at(1.0 / 3));
     saliences[tempo] = std::max(0.0F, (at(1) + bar + 0.5F * division) / 3.5F);
@@ -117,8 +119,8 @@ Tempogram::Tempogram(const Accents& accents, const Workers& workers)
   });
 }
 
-// Every tempo that is nearly as salient as the best earns almost the same. So the path stays on one level of the
-// meter while the drummer changes the feel, and jumps only when its tempo has gone.
+// Every tempo that is nearly as salient as the best earns almost the same. So the path stays on one level of
+// the meter while the drummer changes the feel, and jumps only when its tempo has gone.
 std::vector<int> Tempogram::likeliest_path() const {
   constexpr double kJumpCost = 3;
   constexpr double kDriftCost = 0.015;  // for each tempo passed
@@ -133,7 +135,8 @@ std::vector<int> Tempogram::likeliest_path() const {
     for (int tempo = 0; tempo < kTempi; ++tempo) {
       int origin = leader;
       double best = earlier[leader] - kJumpCost;
-      for (int from = std::max(0, tempo - kWidestDrift); from <= std::min(kTempi - 1, tempo + kWidestDrift); ++from) {
+      for (int from = std::max(0, tempo - kWidestDrift); from <= std::min(kTempi - 1, tempo + kWidestDrift);
+           ++from) {
         const double score = earlier[from] - kDriftCost * std::abs(from - tempo);
         if (score <= best) continue;
         best = score;

@@ -21,7 +21,8 @@ constexpr double per_minute(double value) {
 struct Passage {
   Index first = 0;  // frames
   Index end = 0;
-  Series periods;  // frames a beat, at every kTempoStride from the first. It may be a multiple of the true one
+  Series
+      periods;  // frames a beat, at every kTempoStride from the first. It may be a multiple of the true one
 };
 
 /// How strongly a song repeats at each tempo, from second to second.

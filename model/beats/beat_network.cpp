@@ -28,14 +28,16 @@ NamedTensors with_layer_names(const NamedTensors& tensors) {
   for (const auto& [original, tensor] : tensors) {
     std::string name = original;
     for (const auto& [from, to] : kRenamings) {
-      if (const std::size_t place = name.find(from); place != std::string::npos) name.replace(place, from.size(), to);
+      if (const std::size_t place = name.find(from); place != std::string::npos)
+        name.replace(place, from.size(), to);
     }
     renamed.emplace(std::move(name), tensor);
   }
   return renamed;
 }
 
-RotaryTransformer transformer_of(const Weights& weights, Index channels, std::vector<float> output_gains = {}) {
+RotaryTransformer transformer_of(const Weights& weights, Index channels,
+                                 std::vector<float> output_gains = {}) {
   constexpr std::string_view kTurns = "layers.0.0.rotary_embed.freqs";
   return {weights, channels, weights.values(kTurns, {weights.rows_of(kTurns)}), std::move(output_gains)};
 }
@@ -47,7 +49,8 @@ Convolution shrinking(const Weights& weights, std::string_view norm, Index input
   return Convolution(fold_scale(filter, (weights / norm).batch_norm(outputs)), {.stride = {bands, 1}});
 }
 
-/// The makers flatten a column channel by channel for a linear layer. That is a convolution as tall as the column.
+/// The makers flatten a column channel by channel for a linear layer. That is a convolution as tall as the
+/// column.
 Convolution flattening(const Weights& weights, Index channels) {
   const Index outputs = weights.rows_of("weight");
   const Filter stored = weights.filter({outputs, channels * kLastBands});
@@ -120,7 +123,8 @@ Tensor BeatNetwork::run(ConstMatrixView spectrogram, Workspace& workspace) const
   return convolve(head_, x, Activation::none, workspace);
 }
 
-// As the makers do it: chunks of 30 s, whose borders are not trusted. The last is moved back to end with the song.
+// As the makers do it: chunks of 30 s, whose borders are not trusted. The last is moved back to end with the
+// song.
 BeatOdds BeatNetwork::listen(AudioSource& song, const Workers& workers,
                              const std::function<void(double)>& on_progress) const {
   constexpr Index kBorder = 6;

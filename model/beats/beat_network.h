@@ -16,8 +16,8 @@ struct BeatOdds {
   std::vector<float> downbeat;
 };
 
-/// Beat This! (Foscarin, Schlüter and Widmer, 2024). Its sizes are read from its tensors. It is immutable, and
-/// always float.
+/// Beat This! (Foscarin, Schlüter and Widmer, 2024). Its sizes are read from its tensors. It is immutable,
+/// and always float.
 class BeatNetwork {
  public:
   /// The tensors are named as in the makers' checkpoints. Throws if one is missing, wrong or left over.

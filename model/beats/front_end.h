@@ -20,7 +20,8 @@ class FrontEnd {
   /// Column `t` is centred on sample `t * kHop`.
   static Index columns_of(const AudioSource& song) { return 1 + song.shape().frames / kHop; }
 
-  /// Fills `out`, [columns, kMelBands], from column `first` of a mono song at kRate. Columns outside it are 0.
+  /// Fills `out`, [columns, kMelBands], from column `first` of a mono song at kRate. Columns outside it are
+  /// 0.
   void read(AudioSource& song, Index first, MatrixView out, Workspace& workspace) const;
 
  private:

@@ -54,7 +54,8 @@ std::optional<File> download_any_form(const CatalogueEntry& entry, File& file,
 
 void install_download(const ModelStore& store, const CatalogueEntry& entry, const std::filesystem::path& path,
                       const FetchOptions& options) {
-  if (entry.is_analyser()) return store.install(entry.name, import_beat_weights(path), Provenance::downloaded);
+  if (entry.is_analyser())
+    return store.install(entry.name, import_beat_weights(path), Provenance::downloaded);
   if (entry.is_encoder()) return store.install(entry.name, import_encoder(path).file, Provenance::downloaded);
   install_checked(store, entry.name, import_file(path, {}, &entry).file, Provenance::downloaded, options);
 }

@@ -99,7 +99,8 @@ Recipe recipe_of(const ModelStore& store, const ModelRequest& request);
 
 class BeatNetwork;
 
-/// The same as obtain_model() for a beat tracker: one of the catalogue, or a file. Null for `builtin` or no name.
+/// The same as obtain_model() for a beat tracker: one of the catalogue, or a file. Null for `builtin` or no
+/// name.
 std::shared_ptr<const BeatNetwork> obtain_beat_network(const ModelStore& store, const std::string& name,
                                                        const FetchOptions& options = {});
 

@@ -102,7 +102,8 @@ bool ModelStore::is_installed(std::string_view name) const {
 std::variant<NetworkInfo, Recipe> ModelStore::look_up(const std::string& name) const {
   if (name == kBuiltinModel) return masknet::describe();
   if (catalogue_.has_analyser(name))
-    throw Error(concat(name, " is a beat tracker, for `unbraid analyse`, and does not separate"), Error::Kind::usage);
+    throw Error(concat(name, " is a beat tracker, for `unbraid analyse`, and does not separate"),
+                Error::Kind::usage);
   if (catalogue_.has_encoder(name))
     throw Error(concat(name, " is a voice encoder, for `unbraid style`, and does not separate"),
                 Error::Kind::usage);

@@ -9,7 +9,6 @@
 #include "dsp/music/corrections.h"
 #include "dsp/os/cpu.h"
 #include "ui/beat_bar.h"
-#include "ui/chord_lane.h"
 #include "ui/editor_view.h"
 #include "ui/notice_area.h"
 #include "ui/text_format.h"
@@ -170,8 +169,7 @@ void BeatController::show_music() {
   const int shift = qRound(arrangement.semitones);
   std::vector<ChordSpan> chords = bar_.menu().chords->isChecked() ? found_.chords : std::vector<ChordSpan>();
   for (ChordSpan& span : chords) span.chord = span.chord.transposed(shift);
-  view_.chord_lane().set_chords(std::move(chords),
-                                music.key ? std::optional(music.key->transposed(shift)) : std::nullopt);
+  view_.set_chords(std::move(chords), music.key ? std::optional(music.key->transposed(shift)) : std::nullopt);
 }
 
 void BeatController::correct(const QString& name, BeatGrid corrected, bool gesture) {

@@ -79,7 +79,7 @@ void LyricsController::make_row() {
   QPushButton* const edit_button = make_button(tr("Edit"), "compact");
   edit_button->setAccessibleName(tr("Edit the lyrics"));
   QPushButton* const screen_button = make_tool("full-screen", tr("Lyrics on a full screen (F11)"), "small");
-  view_.add_cue_row(lane_->in_row(tr("LYRICS"), {edit_button, screen_button}));
+  view_.add_cue_row(make_cue_row(lane_, tr("LYRICS"), {edit_button, screen_button}));
   connect(edit_button, &QPushButton::clicked, edit_, &QAction::trigger);
   connect(screen_button, &QPushButton::clicked, show_screen_, &QAction::trigger);
   connect(lane_, &CueLane::double_clicked, edit_, &QAction::trigger);

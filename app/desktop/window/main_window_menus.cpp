@@ -9,6 +9,7 @@
 #include "app/desktop/window/main_window.h"
 #include "app/desktop/window/model_menu.h"
 #include "app/desktop/window/practice.h"
+#include "ui/beat_bar.h"
 #include "ui/editor_view.h"
 #include "ui/text_format.h"
 #include "ui/welcome_view.h"
@@ -82,6 +83,7 @@ void MainWindow::make_menus() {
   playback->addSeparator();
   practice_->remote.add_commands_to(*playback);
 
+  menuBar()->addMenu(&editor_->beat_bar().menu());
   QMenu* const practice = menuBar()->addMenu(tr("P&ractice"));
   practice_->sections.add_commands_to(*practice);
   practice->addSeparator();

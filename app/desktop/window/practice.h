@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/desktop/window/beat_controller.h"
 #include "app/desktop/window/lyrics_controller.h"
 #include "app/desktop/window/model_comparison.h"
 #include "app/desktop/window/remote_control.h"
@@ -11,7 +12,8 @@ namespace unbraid {
 struct Practice {
   Practice(Services& services, Session& session, Transport& transport, ModelsController& models,
            EditorView& view, NoticeArea& notices, QWidget* window)
-      : sections(session, transport, view),
+      : beats(services, session, transport, view, notices),
+        sections(session, transport, view),
         lyrics(session, transport, view, notices),
         comparison(services, session, transport, models, view, notices),
         remote(session, transport, sections, view, notices, window) {
@@ -21,6 +23,7 @@ struct Practice {
                      [this](int direction) { remote.perform(direction < 0 ? "back" : "forward"); });
   }
 
+  BeatController beats;
   SectionController sections;
   LyricsController lyrics;
   ModelComparison comparison;

@@ -80,8 +80,8 @@ void SectionController::make_section_row() {
   sections_ = new CueLane(view_.timeline(), tr("Sections"), tr("Press K where a verse or a chorus starts"),
                           &Theme::accent);
   sections_->allow_dragging();
-  view_.add_cue_row(sections_->in_row(
-      tr("SECTIONS"),
+  view_.add_cue_row(make_cue_row(
+      sections_, tr("SECTIONS"),
       {make_cue_tool(commands_.previous_section, "earlier"), make_cue_tool(commands_.next_section, "later"),
        make_cue_tool(mark_, "marker"), make_cue_tool(name_loop_, "loop")}));
   connect(sections_, &CueLane::clicked, this, [this](int index) {
@@ -98,8 +98,9 @@ void SectionController::make_section_row() {
 
 void SectionController::make_loop_row() {
   loops_ = new CueLane(view_.timeline(), tr("Named loops"), {}, &Theme::success);
-  loop_row_ = loops_->in_row(tr("LOOPS"), {make_cue_tool(commands_.previous_loop, "earlier"),
-                                           make_cue_tool(commands_.next_loop, "later")});
+  loop_row_ = make_cue_row(
+      loops_, tr("LOOPS"),
+      {make_cue_tool(commands_.previous_loop, "earlier"), make_cue_tool(commands_.next_loop, "later")});
   view_.add_cue_row(loop_row_);
   connect(loops_, &CueLane::clicked, this, [this](int index) {
     if (index >= 0) play_loop(loops_->cues()[index].range);

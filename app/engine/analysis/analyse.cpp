@@ -70,8 +70,8 @@ Analysis listen(AudioSource& song, const Profile& profile, const Analyser& analy
   std::vector<Leaves> roles;
   for (const Role role : kRoles) roles.push_back(model.layout().leaves_with(role));
   MonoParts parts(*stems, model.layout().leaf_count(), std::move(roles), profile);
-  const analysis::Features features =
-      analysis::extract_features(parts, level_of(profile), analyser.workers, progress_between(marked ? 0.5 : 0, 1, analyser));
+  const analysis::Features features = analysis::extract_features(
+      parts, level_of(profile), analyser.workers, progress_between(marked ? 0.5 : 0, 1, analyser));
   return analysis::interpret(features, marked, analyser.workers);
 }
 

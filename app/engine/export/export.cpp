@@ -116,8 +116,8 @@ ExportResult export_audio(const ExportJob& job) {
   }
   spill.reset();
   result.paths = outputs.commit();
-  note(copy_lyrics_file(job.origin.file, job.arrangement.lyrics, std::span(result.paths).first(files.size()), retiming_of(job),
-                        !job.next_paths));
+  note(copy_lyrics_file(job.origin.file, job.arrangement.lyrics, std::span(result.paths).first(files.size()),
+                        retiming_of(job), !job.next_paths));
   return result;
 }
 

@@ -11,4 +11,4 @@ unbraid_test(device_window SOURCES devices_test.cpp LIBRARIES unbraid::test_desk
 unbraid_test(window SOURCES window_test.cpp LIBRARIES unbraid::test_desktop unbraid::test_models LABEL desktop)
 unbraid_test(library_window SOURCES library_window_test.cpp LIBRARIES unbraid::test_desktop LABEL desktop
   NEEDS unbraid-gui)
-unbraid_test(practice SOURCES controls_test.cpp practice_test.cpp LIBRARIES unbraid::test_desktop LABEL desktop)
+unbraid_test(practice SOURCES beats_test.cpp controls_test.cpp practice_test.cpp LIBRARIES unbraid::test_desktop LABEL desktop)

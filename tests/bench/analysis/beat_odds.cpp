@@ -1,4 +1,5 @@
-// Usage: bench_beat_odds CHECKPOINT MONO_FILE. Prints the odds of a beat and of a downbeat, a line for each column.
+// Usage: bench_beat_odds CHECKPOINT MONO_FILE. Prints the odds of a beat and of a downbeat, a line for each
+// column.
 
 #include <cstdio>
 #include <exception>

@@ -29,7 +29,8 @@ TEST(Key, EveryNameReadsBack) {
   }
   for (const char* name : {"bb min", "B♭m", "A♯ MINOR", "B-flat minor", "03a"})
     EXPECT_EQ(key_named(name), (Key{10, Mode::minor})) << name;
-  for (const char* name : {"", " ", "H", "13A", "0A", "8", "C dorian", "C##"}) EXPECT_FALSE(key_named(name)) << name;
+  for (const char* name : {"", " ", "H", "13A", "0A", "8", "C dorian", "C##"})
+    EXPECT_FALSE(key_named(name)) << name;
 }
 
 TEST(Key, ShiftsTheShortWay) {
@@ -75,7 +76,11 @@ TEST(BeatGrid, TheTempoAtEachEndCarriesOn) {
 
 TEST(AnalysisJson, TheFirstVersionOpensWhole) {
   const Analysis expected{
-      .grid = {.beats = {0.25, 0.75, 1.25, 1.75, 2.25}, .downbeats = {1, 4}, .meter = 3, .bpm = 120, .steady = true},
+      .grid = {.beats = {0.25, 0.75, 1.25, 1.75, 2.25},
+               .downbeats = {1, 4},
+               .meter = 3,
+               .bpm = 120,
+               .steady = true},
       .tempo_confidence = 0.75,
       .key = Key{7, Mode::minor},
       .key_confidence = 0.5,

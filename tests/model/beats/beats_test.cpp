@@ -11,7 +11,6 @@
 namespace unbraid::test {
 namespace {
 
-
 // The input is repeated for 32 s, which takes two chunks.
 TEST(BeatNetwork, GivesWhatItsMakersPackageGives) {
   constexpr Frame kRepeats = 280;
@@ -20,7 +19,8 @@ TEST(BeatNetwork, GivesWhatItsMakersPackageGives) {
   for (Frame frame = 0; frame < audio.frames(); ++frame) audio[0][frame] = once[0][frame % once.frames()];
   BufferSource song(std::move(audio), beats::kRate);
 
-  const BeatOdds odds = BeatNetwork(import_beat_weights(fixture("networks/beat-this/model.ckpt"))).listen(song);
+  const BeatOdds odds =
+      BeatNetwork(import_beat_weights(fixture("networks/beat-this/model.ckpt"))).listen(song);
   const AudioBuffer expected = read_npy_audio(fixture("networks/beat-this/expected.npy"));
   EXPECT_GT(agreement_db(expected[0], odds.beat), 90);
   EXPECT_GT(agreement_db(expected[1], odds.downbeat), 90);

@@ -28,7 +28,8 @@ AudioBuffer metronome(int channels, const std::vector<double>& beats, std::size_
   for (std::size_t beat = 0; beat < beats.size(); ++beat) {
     const std::span<float> hit = audio[0].subspan(std::lround(beats[beat] * kRate));
     for (std::size_t frame = 0; frame < burst.size(); ++frame)
-      hit[frame] = (beat % meter == 0 ? 3.0F : 1.0F) * burst[frame] * std::exp(-static_cast<float>(frame) / 200);
+      hit[frame] =
+          (beat % meter == 0 ? 3.0F : 1.0F) * burst[frame] * std::exp(-static_cast<float>(frame) / 200);
   }
   return audio;
 }
