@@ -124,6 +124,7 @@ void LaneView::paintEvent(QPaintEvent* event) {
   // Newer pictures wait for a repaint of the whole lane, or the playhead would leave a trail of them.
   if (event->region() == QRegion(rect()) && source_.pictures->revision() != drawn_revision_) drawn_ = {};
   draw_sound(painter);
+  timeline_.draw_bar_lines(painter, height());
   if (const auto& loop = timeline_.loop(); loop && timeline_.looping()) {
     const QRectF looped = rect_of(*loop);
     for (const double x : {looped.left(), looped.right()})

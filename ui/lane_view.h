@@ -86,6 +86,7 @@ class LaneView final : public QWidget {
 
   Grab grab_at(QPointF position) const;
   const Edit* repair_at(QPointF position) const;
+  Frame edge_at(double x, bool of_patch) const;
   void drag_selection(QPointF position);
 
   Timeline& timeline_;

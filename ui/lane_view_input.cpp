@@ -49,11 +49,16 @@ const Edit* LaneView::repair_at(QPointF position) const {
   return found == edits_.rend() ? nullptr : &*found;
 }
 
+/// A patch of a spectrogram is drawn round a sound, wherever the beats are.
+Frame LaneView::edge_at(double x, bool of_patch) const {
+  return of_patch ? timeline_.view().frame_at(x) : timeline_.snapped_at(x);
+}
+
 void LaneView::drag_selection(QPointF position) {
   Selection next = grab_->before;
   if (grab_->edges & kSides) {
     const Frame fixed = grab_->edges.testFlag(Qt::LeftEdge) ? next.range.end : next.range.start;
-    const Frame moved = timeline_.view().frame_at(position.x());
+    const Frame moved = edge_at(position.x(), next.band.has_value());
     next.range = {std::min(fixed, moved), std::max(fixed, moved)};
   }
   if (grab_->edges & ~kSides) {
@@ -96,10 +101,11 @@ void LaneView::mouseMoveEvent(QMouseEvent* event) {
     }
     if (!grab_->edges) {
       // A new selection is an empty one, held by a corner.
-      const Frame frame = timeline_.view().frame_at(grab_->at.x());
+      const bool is_patch = spectral_ && !event->modifiers().testFlag(Qt::ShiftModifier);
+      const Frame frame = edge_at(grab_->at.x(), is_patch);
       grab_->before = {source_.stem, {frame, frame}};
       grab_->edges = Qt::RightEdge;
-      if (spectral_ && !event->modifiers().testFlag(Qt::ShiftModifier)) {
+      if (is_patch) {
         const double hertz = hertz_at(grab_->at.y());
         grab_->before.band = {hertz, hertz};
         grab_->edges |= Qt::TopEdge;
@@ -116,7 +122,7 @@ void LaneView::mouseReleaseEvent(QMouseEvent* event) {
   if (!grab || grab->moved || event->button() != Qt::LeftButton) return;
   if (const Edit* const repair = repair_at(grab->at)) return emit repair_clicked(*repair);
   if (!grab->inside && !grab->edges) timeline_.select({});
-  emit timeline_.seek_requested(timeline_.view().frame_at(grab->at.x()));
+  emit timeline_.seek_requested(timeline_.snapped_at(grab->at.x()));
 }
 
 void LaneView::wheelEvent(QWheelEvent* event) {
@@ -136,8 +142,9 @@ void LaneView::keyPressEvent(QKeyEvent* event) {
   const double pixels = event->modifiers().testFlag(Qt::ControlModifier) ? 1 : width() / 50.0;
   const Frame step = std::max<Frame>(std::llround(pixels * timeline_.view().frames_per_pixel()), 1);
   const Frame from = timeline_.playhead();
-  const Frame to =
-      std::clamp<Frame>(from + (event->key() == Qt::Key_Left ? -step : step), 0, timeline_.frames());
+  const bool forwards = event->key() == Qt::Key_Right;
+  const Frame stepped = std::clamp<Frame>(from + (forwards ? step : -step), 0, timeline_.frames());
+  const Frame to = timeline_.next_line(forwards).value_or(stepped);
   if (event->modifiers().testFlag(Qt::ShiftModifier)) {
     Selection next{source_.stem, {from, from}};
     if (const auto& old = timeline_.selection();
