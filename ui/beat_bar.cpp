@@ -15,10 +15,6 @@ constexpr int kQuietestClickDb = -30;
 constexpr int kLoudestClickDb = 12;
 constexpr int kLoudestMasterDb = 12;
 
-QString signed_text(double value) {
-  return (value > 0 ? "+" : "") + QString::number(value);
-}
-
 void show_gain(Fader* fader, float db) {
   show_value(fader, qRound(db));
   fader->setToolTip(BeatBar::tr("%1: %2 dB").arg(fader->accessibleName(), signed_text(db)));

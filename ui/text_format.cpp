@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 #include <QDir>
 #include <QLocale>
+#include <QUrl>
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -21,10 +22,18 @@ std::filesystem::path to_path(const QString& text) {
   return std::filesystem::path(text.toStdString()).make_preferred();
 }
 
+std::filesystem::path to_dropped_path(const QUrl& url) {
+  // It stays encoded while Qt deals with a drive or a host, since a name need not be UTF-8.
+  QUrl encoded = url;
+  encoded.setPath(url.path(QUrl::FullyEncoded), QUrl::DecodedMode);
+  const QByteArray bytes = QByteArray::fromPercentEncoding(encoded.toLocalFile().toUtf8());
+  return std::filesystem::path(bytes.toStdString()).make_preferred();
+}
+
 QString short_path_text(const std::filesystem::path& path) {
   const QString text = path_text(path);
-  const QString home = QDir::homePath();
-  return (text + '/').startsWith(home + '/') ? '~' + text.mid(home.size()) : text;
+  const QString home = QDir::toNativeSeparators(QDir::homePath());
+  return (text + QDir::separator()).startsWith(home + QDir::separator()) ? '~' + text.mid(home.size()) : text;
 }
 
 QString duration_text(double seconds) {

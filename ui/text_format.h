@@ -7,11 +7,15 @@
 
 #include "dsp/mix/presets.h"
 
+class QUrl;
+
 namespace unbraid {
 
 QString to_qt(std::string_view utf8);
 QString path_text(const std::filesystem::path& path);
 std::filesystem::path to_path(const QString& text);
+/// Of a local file's URL.
+std::filesystem::path to_dropped_path(const QUrl& url);
 /// With the home folder as "~".
 QString short_path_text(const std::filesystem::path& path);
 

@@ -64,14 +64,25 @@ void WelcomeView::offer_model(const QString& name, const QString& size) {
   download_->setAccessibleName(tr("Download %1").arg(name));
 }
 
-OpeningView::OpeningView() : name_(new ElidedLabel({}, "heading")), progress_(make_progress(tr("Opening"))) {
+OpeningView::OpeningView()
+    : name_(new ElidedLabel({}, "heading")), progress_(make_progress(tr("Opening"))), play_(make_button({})) {
   name_->setAlignment(Qt::AlignCenter);
   QPushButton* const cancel = make_button(tr("Cancel"));
   connect(cancel, &QPushButton::clicked, this, &OpeningView::cancelled);
+  connect(play_, &QPushButton::clicked, this, &OpeningView::play_toggled);
   QWidget* const middle = make_panel(
-      nullptr, column({Stretch{}, name_, progress_, row({Stretch{}, cancel, Stretch{}}), Stretch{}}, 20));
+      nullptr,
+      column({Stretch{}, name_, progress_, row({Stretch{}, play_, cancel, Stretch{}}, 10), Stretch{}}, 20));
+  play_->hide();
   middle->setFixedWidth(440);
   setLayout(row({Stretch{}, middle, Stretch{}}));
+}
+
+void OpeningView::show_playback(bool audible, bool playing) {
+  play_->setText(playing ? tr("Pause") : tr("Play"));
+  play_->setAccessibleName(play_->text());
+  play_->setShortcut(Qt::Key_Space);
+  play_->setVisible(audible);
 }
 
 void OpeningView::show_progress(const QString& name, double fraction) {

@@ -43,13 +43,17 @@ class OpeningView final : public QWidget {
   OpeningView();
 
   void show_progress(const QString& name, double fraction);
+  /// A long file is `audible` before it has been decoded.
+  void show_playback(bool audible, bool playing);
 
  signals:
   void cancelled();
+  void play_toggled();
 
  private:
   QLabel* name_;
   QProgressBar* progress_;
+  QPushButton* play_;
 };
 
 }  // namespace unbraid

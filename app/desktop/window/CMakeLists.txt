@@ -7,6 +7,7 @@ unbraid_qt_library(window
     device_controller.cpp
     dialogs.cpp
     documents.cpp
+    early_start.cpp
     editor_controller.cpp
     export_dialog.cpp
     export_fields.cpp

@@ -139,7 +139,7 @@ std::optional<Key> BeatController::key() const {
 }
 
 double BeatController::playhead_seconds() const {
-  return view_.timeline().seconds_of(transport_.player().position());
+  return view_.timeline().seconds_of(transport_.position());
 }
 
 void BeatController::show_music() {

@@ -3,6 +3,7 @@
 #include <QFileDialog>
 
 #include "app/desktop/window/dialogs.h"
+#include "app/desktop/window/early_start.h"
 #include "app/engine/song/former_timeline.h"
 #include "dsp/io/ni_stems.h"
 #include "dsp/os/atomic_file.h"
@@ -49,6 +50,7 @@ Documents::Documents(Services& services, Session& session, Transport& transport,
   };
   connect(&session, &Session::changed, this, note_change);
   connect(&memory, &SongMemory::trust_changed, this, note_change);
+  connect(this, &Documents::opening_ended, &transport, &Transport::stop_listening_early);
 }
 
 bool Documents::is_modified() const {
@@ -157,25 +159,43 @@ std::shared_ptr<Track> Documents::make_track(const Song& song, const Model& mode
           model, services_.store.load(kBuiltinModel), {}, &services_.pool, Priority::open_song, playhead});
 }
 
+/// On a worker. An entry of a set list is not heard early, since its level is not known yet.
+Song Documents::decode(const Request& request, const std::stop_token& stop) {
+  const fs::path& file = request.project.source;
+  const std::optional<int> audio_track = request.project.audio_track;
+  EarlyStart early(request.is_plain_song ? recall_by_name(services_.library(), file, audio_track)
+                                         : request.project);
+  const auto hand_over = [&](const Programme& programme) {
+    tasks_.post(stop, [this, programme, start = early.position(), plays = request.is_plain_song] {
+      const bool is_first = !transport_.is_listening_early();
+      transport_.listen_early(programme, start);
+      if (is_first && plays && services_.preferences.play_on_open) transport_.play();
+    });
+  };
+  int percent = 0;
+  DecodeOptions options{.stop = stop, .stream = audio_track};
+  options.on_progress = [&](double fraction) {
+    if (const std::optional<Programme> programme = early.take_programme()) hand_over(*programme);
+    if (std::exchange(percent, qRound(fraction * 100)) == qRound(fraction * 100)) return;
+    tasks_.post(stop, [this, name = path_text(file.filename()), fraction] { emit opening(name, fraction); });
+  };
+  if (!request.entry) options.on_audio = std::bind_front(&EarlyStart::take_audio, &early);
+  return open_song(file, options);
+}
+
 void Documents::start(Request request) {
   request.as_saved = request.project;
   if (!find_source(request)) return;
   opening_.request_stop();
   loading_model_.request_stop();
+  transport_.stop_listening_early();
   notices_.withdraw("document");
   const QString file_name = path_text(request.project.source.filename());
   opening_entry_ = request.entry.has_value();
   emit opening(file_name, 0);
   opening_ = tasks_.start(
-      [this, request, file_name,
-       cache = services_.cache()](const std::stop_token& stop) mutable -> Tasks::Sequel {
-        int percent = 0;
-        const auto show_progress = [&](double fraction) {
-          if (std::exchange(percent, qRound(fraction * 100)) != qRound(fraction * 100))
-            tasks_.post(stop, [this, file_name, fraction] { emit opening(file_name, fraction); });
-        };
-        const auto song = std::make_shared<const Song>(
-            open_song(request.project.source, {stop, show_progress, request.project.audio_track}));
+      [this, request, cache = services_.cache()](const std::stop_token& stop) mutable -> Tasks::Sequel {
+        const auto song = std::make_shared<const Song>(decode(request, stop));
         request.recollection = recollect(services_.library(), *song, request.project.audio_track,
                                          request.project_file.empty(), request.entry, stop);
         if (request.is_plain_song && request.recollection.met) {
@@ -268,9 +288,10 @@ void Documents::finish(const Request& request, const std::shared_ptr<const Song>
   project_file_ = request.project_file;
   saved_ = request.recovered ? Project{} : request.as_saved;
   const Frame position = project.position < song->shape().frames ? project.position : 0;
+  const bool heard_early = transport_.is_listening_early();
   memory_.let_go();
   session_.open(song, track, std::move(project));
-  if (position > 0) transport_.seek(position);
+  if (position > 0 && !heard_early) transport_.seek(position);
   memory_.take_on(request.recollection);
   if (autosave() && request.recovered) {
     request.recovered->discard();
@@ -282,7 +303,9 @@ void Documents::finish(const Request& request, const std::shared_ptr<const Song>
   remember(project_file_.empty() ? song->file : project_file_);
   emit opening_ended();
   emit song_replaced();
-  if (request.is_plain_song && !request.entry) emit song_opened();
+  if (!request.is_plain_song || request.entry) return;
+  if (services_.preferences.play_on_open && !heard_early) transport_.play();
+  emit song_opened();
 }
 
 void Documents::mention_project_beside(const Acquaintance& met) {
@@ -320,6 +343,7 @@ bool Documents::close() {
   if (!confirm_leaving()) return false;
   opening_.request_stop();
   loading_model_.request_stop();
+  transport_.stop_listening_early();
   project_file_.clear();
   for (const char* const topic : {"document", "model", "audio", "beside"}) notices_.withdraw(topic);
   memory_.let_go();
@@ -346,7 +370,7 @@ bool Documents::save_as() {
 
 bool Documents::write(const fs::path& file) {
   Project project = session_.project();
-  project.position = transport_.player().position();
+  project.position = transport_.position();
   try {
     save_project(file, project);
   } catch (const Error& error) {

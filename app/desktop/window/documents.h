@@ -76,6 +76,7 @@ class Documents final : public QObject {
   bool confirm_leaving();
   bool find_source(Request& request);
   void start(Request request);
+  Song decode(const Request& request, const std::stop_token& stop);
   void finish(const Request& request, const std::shared_ptr<const Song>& song,
               const std::shared_ptr<Track>& track, const QString& model_failure);
   bool fit_to_song(Project& project, const Song& song, bool is_remembered, QStringList& remarks);

@@ -143,7 +143,7 @@ void EditorController::show_track() {
       lanes.push_back({stem, stem_pictures_, static_cast<int>(lanes.size()) - 1});
     view_.set_lanes(lanes, drawn_stems_);
   }
-  track->seek(transport_.player().position());
+  track->seek(transport_.position());
   drawn_ = session_.arrangement();
   drawn_qualities_.assign(track->block_qualities().size(), Quality::missing);
   stem_pictures_->set_source(visible_stems(track, drawn_));
@@ -170,7 +170,7 @@ void EditorController::show_arrangement() {
 void EditorController::show_playback() {
   Player& player = transport_.player();
   const Levels levels = player.take_levels();
-  view_.timeline().set_playhead(player.position(), player.playing());
+  view_.timeline().set_playhead(transport_.position(), player.playing());
   view_.show_playback(player.playing(), levels.master, levels.stems,
                       static_cast<double>(since_frame_.restart()) / 1000);
   view_.poll_pictures();

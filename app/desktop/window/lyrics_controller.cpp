@@ -130,8 +130,7 @@ void LyricsController::show_lines() {
 
 void LyricsController::show_position() {
   if (!session_.song()) return;
-  screen_.show_position(transport_.player().position(),
-                        session_.song()->shape().rate * session_.arrangement().speed);
+  screen_.show_position(transport_.position(), session_.song()->shape().rate * session_.arrangement().speed);
 }
 
 void LyricsController::show_screen(bool shown) {

@@ -148,7 +148,7 @@ void LyricsDialog::aim_at(QTextBlock block) {
 }
 
 void LyricsDialog::tap(bool rest) {
-  const double seconds = static_cast<double>(transport_.player().position()) / session_.song()->shape().rate;
+  const double seconds = static_cast<double>(transport_.position()) / session_.song()->shape().rate;
   if (next_line_ < 0) {
     text_->appendPlainText(timed_line(seconds, {}));
     return set_tapping(false);

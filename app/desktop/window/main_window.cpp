@@ -129,8 +129,9 @@ void MainWindow::connect_documents() {
     opening_ = false;
     show_page(page_);
   });
-  connect(&documents_, &Documents::song_opened, this, [this] {
-    if (services_.preferences.play_on_open) transport_.play();
+  connect(opening_view_, &OpeningView::play_toggled, this, [this] { practice_->remote.perform("play"); });
+  connect(&transport_, &Transport::early_listening_changed, this, [this] {
+    opening_view_->show_playback(transport_.is_listening_early(), transport_.player().playing());
   });
 }
 
@@ -265,10 +266,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
   light_drop_zones(false);
   std::vector<std::filesystem::path> paths;
   for (const QUrl& url : event->mimeData()->urls()) {
-    // By way of its bytes, since a name need not be UTF-8.
-    if (url.isLocalFile())
-      paths.emplace_back(
-          QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()).toStdString());
+    if (url.isLocalFile()) paths.push_back(to_dropped_path(url));
   }
   if (paths.empty())
     return notices_->post("document",

@@ -77,7 +77,7 @@ FrameRange ModelComparison::compared_range() const {
   if (session_.looping()) return *session_.loop();
   if (const auto& selection = view_.timeline().selection()) return selection->range;
   const AudioShape song = session_.song()->shape();
-  const Frame end = std::min(transport_.player().position() + kUsualSeconds * song.rate, song.frames);
+  const Frame end = std::min(transport_.position() + kUsualSeconds * song.rate, song.frames);
   return {std::max<Frame>(end - kUsualSeconds * song.rate, 0), end};
 }
 

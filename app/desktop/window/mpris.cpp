@@ -76,7 +76,7 @@ QVariantMap MprisPlayer::metadata() const {
 
 qlonglong MprisPlayer::position() const {
   if (!has_song()) return 0;
-  return std::llround(static_cast<double>(transport_.player().position()) * kMicroseconds /
+  return std::llround(static_cast<double>(transport_.position()) * kMicroseconds /
                       session_.song()->shape().rate);
 }
 

@@ -101,7 +101,7 @@ void RemoteControl::perform(const std::string& id) {
   const std::vector<Section>& sections = session_.arrangement().sections;
   if (id == "previous") return perform(sections.empty() ? "start" : "previous-section");
   if (id == "next") {
-    const bool more_sections = !sections.empty() && sections.back().start > transport_.player().position();
+    const bool more_sections = !sections.empty() && sections.back().start > transport_.position();
     return perform(more_sections ? "next-section" : "next-song");
   }
   const auto command = std::ranges::find(commands_, id, &Command::id);
@@ -117,7 +117,7 @@ void RemoteControl::skip(double seconds) {
   if (!session_.song()) return;
   const AudioShape song = session_.song()->shape();
   const FrameRange bounds = session_.looping() ? *session_.loop() : FrameRange{0, song.frames};
-  const Frame target = transport_.player().position() + std::llround(seconds * song.rate);
+  const Frame target = transport_.position() + std::llround(seconds * song.rate);
   seek(std::clamp(target, bounds.start, bounds.end - 1));
 }
 

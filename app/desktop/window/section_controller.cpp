@@ -136,7 +136,7 @@ void SectionController::show_cues() {
 }
 
 Frame SectionController::playhead() const {
-  return transport_.player().position();
+  return transport_.position();
 }
 
 int SectionController::current_section() const {

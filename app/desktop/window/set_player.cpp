@@ -95,7 +95,7 @@ void SetPlayer::watch_for_end() {
   const bool playing = player.playing();
   const bool has_stopped = was_playing_ && !playing;
   was_playing_ = playing;
-  if (has_stopped && player.position() >= session_.song()->shape().frames) step(1, !waits());
+  if (has_stopped && transport_.position() >= session_.song()->shape().frames) step(1, !waits());
 }
 
 void SetPlayer::refresh() {

@@ -56,6 +56,16 @@ Recollection recollect(Library& library, const Song& song, std::optional<int> au
   }
 }
 
+Project recall_by_name(const Library& library, const std::filesystem::path& file,
+                       std::optional<int> audio_track) {
+  try {
+    const std::optional<LibrarySong> song = library.songs.at_path(library_path(file), audio_track);
+    return song ? library.memories.recall(*song).project : Project{};
+  } catch (const Error&) {
+    return {};  // recollect will meet the same failure, and report it
+  }
+}
+
 SongMemory::SongMemory(Services& services, Session& session, Transport& transport, NoticeArea& notices)
     : services_(services), session_(session), transport_(transport), notices_(notices) {
   connect(&session, &Session::track_changed, this, [this] { stems_kept_ = false; });
@@ -145,7 +155,7 @@ void SongMemory::keep_performance() {
 
 void SongMemory::keep_position() {
   const Player& player = transport_.player();
-  const Frame position = player.position() < session_.song()->shape().frames ? player.position() : 0;
+  const Frame position = transport_.position() < session_.song()->shape().frames ? transport_.position() : 0;
   const bool too_soon =
       player.playing() && since_position_.isValid() && !since_position_.hasExpired(kPositionMilliseconds);
   if (too_soon || position == link_.met->project.position) return;

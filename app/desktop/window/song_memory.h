@@ -25,6 +25,10 @@ struct Recollection {
 Recollection recollect(Library& library, const Song& song, std::optional<int> audio_track, bool remembers,
                        std::optional<EntryId> entry, const std::stop_token& stop);
 
+/// For a worker: what the song at this path remembers, before its audio can confirm that it is that song.
+Project recall_by_name(const Library& library, const std::filesystem::path& file,
+                       std::optional<int> audio_track);
+
 /// Keeps what is done to the open song in the library, as it happens. While the song is played from a set
 /// list, its key, speed and mix go to that entry. What another window or the set's page changes comes into
 /// the session.

@@ -6,23 +6,50 @@ namespace unbraid {
 
 Transport::Transport(Services& services, Session& session, NoticeArea& notices)
     : services_(services), session_(session), notices_(notices) {
-  connect(&session, &Session::song_changed, this, [this] {
-    auditioned_.reset();
-    original_ = false;
-    dropouts_excused_ = player_.dropouts();
-    dropouts_reported_ = false;
-    notices_.withdraw("dropouts");
-    player_.pause();
-    player_.seek(0);
-    if (session_.song()) open_device();
-  });
+  connect(&session, &Session::song_changed, this, &Transport::begin_song);
   connect(&session, &Session::changed, this, &Transport::send_programme);
   connect(&watch_timer_, &QTimer::timeout, this, &Transport::watch);
   watch_timer_.start(std::chrono::milliseconds(100));
 }
 
+void Transport::begin_song() {
+  auditioned_.reset();
+  original_ = false;
+  dropouts_excused_ = player_.dropouts();
+  dropouts_reported_ = false;
+  notices_.withdraw("dropouts");
+  if (std::exchange(early_, std::nullopt)) {
+    emit early_listening_changed();
+  } else {
+    player_.pause();
+    player_.seek(0);
+  }
+  if (session_.song()) open_device();
+}
+
+void Transport::listen_early(Programme programme, Frame start) {
+  if (!early_) {
+    pause();
+    const Frame session_position = player_.position();
+    early_ = {programme.mix->shape().rate, session_position};
+    open_device();
+    player_.seek(start);
+  }
+  player_.set_programme(std::move(programme));
+  emit early_listening_changed();
+}
+
+void Transport::stop_listening_early() {
+  const std::optional<EarlyListening> ended = std::exchange(early_, std::nullopt);
+  if (!ended) return;
+  player_.pause();
+  player_.seek(ended->session_position);
+  send_programme();
+  emit early_listening_changed();
+}
+
 void Transport::open_device() {
-  const int rate = session_.song()->shape().rate;
+  const int rate = early_ ? early_->rate : session_.song()->shape().rate;
   if (output_ && rate == opened_for_rate_) return;
   output_.reset();
   opened_for_rate_ = rate;
@@ -38,7 +65,7 @@ void Transport::open_device() {
 
 void Transport::reopen_device() {
   output_.reset();
-  if (session_.song()) open_device();
+  if (session_.song() || early_) open_device();
 }
 
 void Transport::explain_silence(const QString& cause) {
@@ -49,6 +76,7 @@ void Transport::explain_silence(const QString& cause) {
 }
 
 void Transport::send_programme() {
+  if (early_) return;
   if (!session_.song()) return player_.set_programme({});
   Programme programme{session_.song()->decoded.audio, session_.track(), session_.arrangement(),
                       session_.looping() ? session_.loop() : std::nullopt, original_};
@@ -73,6 +101,10 @@ void Transport::end_audition() {
 }
 
 void Transport::play() {
+  if (early_) {
+    player_.play();
+    return emit early_listening_changed();
+  }
   if (!session_.song()) return;
   open_device();  // one may have been plugged in since
   end_audition();
@@ -88,10 +120,11 @@ void Transport::play() {
 void Transport::pause() {
   player_.pause();
   end_audition();
+  if (early_) emit early_listening_changed();
 }
 
 void Transport::seek(Frame position) {
-  if (!session_.song()) return;
+  if (!session_.song() || early_) return;
   if (auditioned_) pause();
   session_.track()->seek(position);
   player_.seek(position);

@@ -20,6 +20,16 @@ class Transport final : public QObject {
 
   Player& player() { return player_; }
 
+  /// In the session's song, even while another is heard early.
+  Frame position() const { return early_ ? early_->session_position : player_.position(); }
+
+  /// Holds a file that is still being decoded, ready to play in place of the session's song. When the session
+  /// next opens a song, that takes over at the same place, without a break.
+  void listen_early(Programme programme, Frame start);
+  bool is_listening_early() const { return early_.has_value(); }
+  /// Goes back to the session's song, paused.
+  void stop_listening_early();
+
   void play();
   void pause();
   void seek(Frame position);
@@ -40,8 +50,16 @@ class Transport final : public QObject {
 
  signals:
   void preferences_requested();
+  /// It has begun or ended, or has been played or paused.
+  void early_listening_changed();
 
  private:
+  struct EarlyListening {
+    int rate;  // Hz
+    Frame session_position;
+  };
+
+  void begin_song();
   void open_device();
   void explain_silence(const QString& cause);
   void send_programme();
@@ -55,6 +73,7 @@ class Transport final : public QObject {
   Player player_;
   std::optional<AudioOutput> output_;  // calls the player, so it goes first
   int opened_for_rate_ = 0;
+  std::optional<EarlyListening> early_;
   bool original_ = false;
   float trim_db_ = 0;
   std::optional<Selection> auditioned_;

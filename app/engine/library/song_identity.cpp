@@ -110,6 +110,15 @@ SongId song_with_audio(sqlite::Database& database, const SongFacts& facts, const
 
 }  // namespace
 
+std::optional<LibrarySong> Songs::at_path(const std::filesystem::path& file,
+                                          std::optional<int> audio_track) const {
+  std::optional<SongId> song;
+  file_.read([&](const sqlite::Database& database) {
+    song = song_at_path(database, {.file = file, .audio_track = audio_track});
+  });
+  return song ? get(*song) : std::nullopt;
+}
+
 std::vector<SongId> Songs::add(std::span<const SongFacts> files) {
   std::vector<SongId> songs;
   if (files.empty()) return songs;

@@ -80,6 +80,8 @@ class Songs {
   std::vector<SongId> find(const SongQuery& query) const;
   std::int64_t count() const;
   std::optional<LibrarySong> get(SongId song) const;
+  /// `file` is as library_path gives it.
+  std::optional<LibrarySong> at_path(const std::filesystem::path& file, std::optional<int> audio_track) const;
   std::string thumbnail(const std::string& cover) const;
 
   /// A song that has not been listened to since its file last changed: one of a set list, or else the newest.

@@ -53,7 +53,7 @@ TEST_F(Beats, ABassPlayerLoopsABarAndExportsItWithAClick) {
     click("Key as heard");
     keys("Down Down Return");
     wait_for("G minor",
-             [&] { return static_cast<QComboBox*>(find("Key as heard"))->currentText() == "G minor (-2)"; });
+             [&] { return static_cast<QComboBox*>(find("Key as heard"))->currentText() == "G minor (−2)"; });
     click("Click");
     keys("shift+q");
     wait_for("a click and a count-in", [&] { return arranged().click == Click{true, 0, 1}; });

@@ -83,6 +83,40 @@ TEST_F(Rehearsal, MarksSectionsNamesLoopsAndJumpsBetweenThem) {
   });
 }
 
+TEST_F(Rehearsal, ALongFileIsReadyAtItsOwnPlaceBeforeItHasBeenDecoded) {
+  constexpr int kLowRate = 8000;
+  constexpr Frame kPlace = 100 * kLowRate;
+  const std::filesystem::path lecture =
+      write_audio(folder / "lecture.wav", AudioBuffer(1, 601 * kLowRate), kLowRate);
+  const auto open_lecture = [&] {
+    in_window([&] { return window->take({lecture}), true; });
+    wait_for("the lecture",
+             [&] { return window->session().song() && window->session().song()->file == lecture; });
+  };
+  std::vector<std::array<Frame, 2>> places;  // the player's and the session's
+  run([&] {
+    open_lecture();
+    seek(kPlace);
+    open(noise(2, 100'000));
+    wait_for("the song", [&] { return window->session().song()->file == song; });
+    seek(500);
+    in_window([&] {
+      const Transport& transport = window->transport();
+      QObject::connect(&transport, &Transport::early_listening_changed, &transport, [&] {
+        if (window->transport().is_listening_early())
+          places.push_back({player().position(), window->transport().position()});
+      });
+      return true;
+    });
+    open_lecture();
+    wait_for_position(kPlace);
+    in_window([&] { return window->take({song}), true; });
+    wait_for_position(500);
+  });
+  ASSERT_FALSE(places.empty());
+  EXPECT_THAT(places.front(), ElementsAre(kPlace, 500));
+}
+
 // The test is the sound card, so its clock is the audio that it has taken, however busy the machine. After
 // each block the window gets as long as that block lasts, and no less than one turn of its timers.
 TEST_F(Rehearsal, ShowsEachLineWithin50MsOfItsSoundAtSpeed80) {

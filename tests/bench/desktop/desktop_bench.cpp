@@ -107,6 +107,27 @@ TEST_F(WithSound, StemsAreHeardSoonAfterOpeningAndAfterASeek) {
   });
 }
 
+TEST_F(WithSound, ATwoHourMp3IsHeardWhileItIsDecoded) {
+  const fs::path minute = folder / "minute.mp3";
+  const fs::path set = folder / "set.mp3";
+  output_of({"ffmpeg", "-v", "error", "-ss", "30", "-i", kSong, "-t", "60", minute});
+  output_of({"ffmpeg", "-v", "error", "-stream_loop", "119", "-i", minute, "-c", "copy", set});
+  run([&] {
+    QElapsedTimer timer;
+    timer.start();
+    in_window([&] { return window->take({set}), true; });
+    ASSERT_TRUE(eventually([&] { return recording().frames() > 0; }));
+    const double heard_at = milliseconds(timer);
+    report("from opening to sound at the sink", heard_at, "ms", 1000);
+    point_in("Vocals lane");
+    std::cout << "  from opening to the editor: " << fixed(milliseconds(timer), 0) << " ms\n";
+    wait_for("stems", [&] { return player().quality() != Quality::missing; });
+    const double played = static_cast<double>(in_window([&] { return player().position(); })) / 44.1;
+    report("lost or repeated since then", std::abs(milliseconds(timer) - heard_at - played), "ms", 250);
+    report("dropouts", player().dropouts(), "", 1);
+  });
+}
+
 TEST_F(WithSound, PlaybackEqualsTheExportWhileSeparationRuns) {
   constexpr Frame kFrames = 12 * 44100;
   const std::vector<Edit> edits{
