@@ -15,6 +15,7 @@
 namespace unbraid::test {
 
 using namespace plugin;
+using plugin::Mode;  // and not that of a key
 
 constexpr int kVocals = 3;
 /// -100 dBFS.

@@ -14,6 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace plugin;
+using plugin::Mode;  // and not that of a key
 using testing::HasSubstr;
 
 constexpr int kRate = 44100;
