@@ -46,6 +46,7 @@ endif()
 
 add_subdirectory(conformance)
 add_subdirectory(fuzz)
+unbraid_python_test(analysis analysis LABEL analysis)
 unbraid_python_test(manual manual LABEL manual)
 unbraid_python_test(models models LABEL models)
 unbraid_python_test(training training LABEL training)

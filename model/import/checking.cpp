@@ -56,6 +56,7 @@ CheckResult run_check(const std::string& name, const ModelFile& file, const Fetc
 ArithmeticChooser arithmetic_by_trial(const FetchOptions& options) {
   return [options](const std::string& name, const std::string& hash, const ModelFile& file) {
     if (const std::optional<Precision> chosen = stored_trial(hash).choice()) return *chosen;
+    check_buildable(file);  // so that a wrong config gets its error, and no word of a trial
     if (options.on_trial) options.on_trial(name);
     ThreadPool pool(threads_of(options));
     return try_arithmetics(name, hash, file, {.pool = &pool, .stop = options.stop});

@@ -59,6 +59,7 @@ BatchForm::BatchForm() : form_(new Form(this)), fields_(new ExportFields(*form_,
   fields_->add_format_rows();
   form_->add({}, video_note_ = make_paragraph());
   add_processing_rows();
+  fields_->add_music_rows(*form_);
 
   connect(preset_, &QComboBox::activated, this, &BatchForm::apply_preset);
   connect(model_, &QComboBox::activated, this, &BatchForm::model_changed);
@@ -205,6 +206,8 @@ void BatchForm::check() {
   fields_->show_preview([this] {
     const QueueSettings settings = read();
     example_.model = settings.model;
+    example_.speed = settings.options.arrangement.speed;
+    example_.semitones = settings.options.arrangement.semitones;
     std::vector<std::filesystem::path> names = export_names(settings.options.output, stems_, example_);
     for (std::filesystem::path& name : names)
       name = settings.options.beside_source ? name : settings.model / name;

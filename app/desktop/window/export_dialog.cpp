@@ -4,6 +4,8 @@
 
 #include "app/desktop/window/dialogs.h"
 #include "app/desktop/window/export_warnings.h"
+#include "app/engine/analysis/analyse.h"
+#include "app/engine/export/music.h"
 #include "dsp/base/quantities.h"
 #include "dsp/mix/presets.h"
 #include "ui/controls.h"
@@ -65,9 +67,11 @@ ExportDialog::ExportDialog(const Session& session, const Preferences& preference
   warning_ = make_paragraph({}, "warning");
   warning_->setFixedWidth(kDialogWidth);
   form->addRow(warning_);
+  auto* const music = new Form;
+  fields_->add_music_rows(*music);
   QPushButton* const cancel = make_button(tr("Cancel"));
   accept_ = make_button(tr("Export"));
-  lay_out_dialog(*this, tr("Export"), form, {cancel, accept_}, kDialogWidth);
+  lay_out_dialog(*this, tr("Export"), row({form, music}, 28), {cancel, accept_}, kDialogWidth);
 
   // A stem that is not heard would be a silent file, so it starts out unticked.
   const StemLayout& stems = session.track()->layout();
@@ -107,6 +111,9 @@ ExportRequest ExportDialog::request() const {
                         as_heard ? session_.arrangement() : Arrangement{session_.arrangement().edits},
                         {},
                         folder_->folder()};
+  request.arrangement.grid = session_.arrangement().grid;
+  request.arrangement.key = session_.arrangement().key;
+  request.arrangement.lyrics = session_.arrangement().lyrics;
   if (singer_ && fields_->is_mix()) {
     const StemLayout& stems = session_.track()->layout();
     Strips vocals;
@@ -131,9 +138,11 @@ ExportRequest ExportDialog::request() const {
 void ExportDialog::check() {
   QStringList warnings;
   accept_->setEnabled(fields_->show_preview([&] {
-    const ExportRequest wanted = request();
+    ExportRequest wanted = request();
     const StemLayout& stems = session_.track()->layout();
-    const Origin origin = origin_of(session_);
+    Origin origin = origin_of(session_);
+    fit_to_music(wanted.options, wanted.arrangement, origin,
+                 [this] { return cached_analysis(session_.song()->profile).value_or(Analysis{}); });
     std::vector<std::filesystem::path> names =
         unused_export_paths(wanted.folder, wanted.options, stems, origin);
     for (std::filesystem::path& name : names) name = name.lexically_relative(wanted.folder);

@@ -7,6 +7,7 @@
 #include <QUrl>
 
 #include "app/desktop/window/dialogs.h"
+#include "app/engine/analysis/analyse.h"
 #include "dsp/os/cpu.h"
 #include "dsp/os/file_status.h"
 #include "ui/notice_area.h"
@@ -45,7 +46,7 @@ void Exporter::start(const ExportRequest& request, const QString& doing, const D
     --pending_;
     notices_.withdraw(topic);
   };
-  const auto work = [=, this, track = session_.track(),
+  const auto work = [=, this, song = session_.song(), track = session_.track(),
                      origin = origin_of(session_)](const std::stop_token& stop) -> Tasks::Sequel {
     lower_thread_priority();
     FinalStems stems(*track, stop);
@@ -56,16 +57,18 @@ void Exporter::start(const ExportRequest& request, const QString& doing, const D
           pass == ExportPass::rescaling ? tr("Turning it down, so as not to clip") : QString();
       tasks_.post(stop, [this, topic, fraction, text] { notices_.set_progress(topic, fraction, text); });
     };
-    const ExportResult result =
-        export_to_unused_paths({.stems = stems,
-                                .layout = track->layout(),
-                                .origin = origin,
-                                .options = request.options,
-                                .arrangement = request.arrangement,
-                                .range = request.range,
-                                .workers = {&services_.pool, Priority::open_song, stop},
-                                .on_progress = report},
-                               request.folder);
+    const Workers workers{&services_.pool, Priority::open_song, stop};
+    const auto analyse = [&] { return analyse_song(*song->decoded.audio, song->profile, {workers}); };
+    const ExportResult result = export_to_unused_paths({.stems = stems,
+                                                        .layout = track->layout(),
+                                                        .origin = origin,
+                                                        .options = request.options,
+                                                        .arrangement = request.arrangement,
+                                                        .range = request.range,
+                                                        .workers = workers,
+                                                        .on_progress = report,
+                                                        .analyse = analyse},
+                                                       request.folder);
     QString remarks;
     for (const std::string& notice : result.notices) remarks += ' ' + sentence(to_qt(notice));
     return [=] {

@@ -177,7 +177,7 @@ void Desktop::keys(const std::string& names) {
 }
 
 void Desktop::enter(const std::string& text) {
-  output_of({"xdotool", "type", "--delay", "2", text});
+  output_of({"xdotool", "type", "--delay", "2", "--", text});
   keys("Return");
 }
 

@@ -112,8 +112,7 @@ TEST(DemucsAndMdx, MeetTheBoundsOfTheReferenceCasesOnEveryTarget) {
 TEST_P(EitherFamily, FastStaysCloseToExact) {
   const double agreement = worst_stem_db(stems_with({Precision::exact}), stems_with({Precision::fast}));
   EXPECT_GT(agreement, 50);
-  // Only HTDemucs has a 16-bit path, and above this figure it has not been tried.
-  EXPECT_EQ(agreement < 110, GetParam() == htdemucs::kArchitecture) << agreement;
+  EXPECT_LT(agreement, 110) << "nothing was computed in 16 bits";
 }
 
 TEST_P(EitherFamily, ThreadsChangeNoBit) {
