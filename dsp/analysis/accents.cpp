@@ -47,7 +47,7 @@ Accents find_accents(const Features& features, const Notes& notes) {
   for (int player = 0; player < kPlayers; ++player) {
     Series& own = accents.players[player];
     own = peaks_of(features.onsets[player]);
-    level_out(own, kFaint[player] * 1);
+    level_out(own, kFaint[player]);
     for (std::size_t frame = 0; frame < own.size(); ++frame)
       accents.pulse[frame] += kWeights[player] * own[frame];
   }

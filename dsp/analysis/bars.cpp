@@ -96,7 +96,7 @@ PlaceScores score_places(std::span<const double> beats, int meter, const Accents
   PlaceScores scores(beats.size());
   for (std::size_t beat = 0; beat < beats.size(); ++beat) {
     const double harmony = 0.3 * changes[0][beat] + 0.4 * changes[1][beat] + 0.3 * changes[2][beat];
-    const double weight = 1 * hits[kick][beat] + 0.7 * hits[bass][beat] + 0.3 * hits[other][beat] +
+    const double weight = hits[kick][beat] + 0.7 * hits[bass][beat] + 0.3 * hits[other][beat] +
                           0.3 * hits[cymbals][beat] + 0.1 * hits[snare][beat];
     scores[beat][0] = harmony + weight;
     if (meter != 4) continue;

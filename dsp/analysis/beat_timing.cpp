@@ -112,7 +112,8 @@ double roundest_bpm(const Line& line, std::span<const Hit> hits) {
   const double tolerance = 0.001 + 6 * median_of(misses) / std::sqrt(count);  // seconds
   for (const double steps : {1, 2, 10, 100, 1000}) {
     const double bpm = std::round(steps * 60 / line.period) / steps;
-    if (std::abs(60 / bpm - line.period) * count / 2 < tolerance) return bpm;
+    const double leeway = steps == 1 ? 2 : 1;  // nearly every click is set to a whole number
+    if (std::abs(60 / bpm - line.period) * count / 2 < leeway * tolerance) return bpm;
   }
   return 60 / line.period;
 }

@@ -12,6 +12,8 @@ namespace {
 
 using Beats = std::vector<double>;  // frames
 
+constexpr float kPlayed = 0.15F;  // of the pulse
+
 /// The chain of frames that gathers the most stress while keeping to the passage's periods times `ratio`.
 /// This is the dynamic programme of Ellis (2007), with a tempo that moves.
 Beats chain_beats(const Series& stress, const Passage& passage, double ratio) {
@@ -60,10 +62,9 @@ double plausibility_of(const Beats& beats, double bpm, double salience, const Ac
   const double octaves = std::log2(bpm / 135) / 0.6;
   const Groove groove = groove_of(beats, accents);
   constexpr double kFloor = 0.02;
-  const double score = -0.5 * octaves * octaves + 2 * std::log(salience + kFloor) +
-                       1.5 * std::log(groove.on_beat + kFloor) + 2 * groove.backbeat + 0.7 * groove.division -
-                       1 * groove.crowding;
-  return score;
+  return -0.5 * octaves * octaves + 2 * std::log(salience + kFloor) +
+         1.5 * std::log(groove.on_beat + kFloor) + 2 * groove.backbeat + 0.7 * groove.division -
+         1.2 * groove.evenness - groove.crowding;
 }
 
 /// Tries each level of the meter that the passage's tempo could belong to, on the beat and off it.
@@ -87,14 +88,29 @@ Beats beats_of_passage(const Passage& passage, const Tempogram& tempogram, const
 }
 
 /// Goes by the clearer half of the song, so that a free introduction does not cost it its tempo.
-double confidence_of(Series saliences) {
+double confidence_of(Series saliences, double seconds) {
   std::ranges::sort(saliences);
   const double clarity = mean_of(std::span(saliences).subspan(saliences.size() / 2));
-  return ramp(clarity, 0.12, 0.5);
+  // A few syllables fall in step by chance, so a short clip must show more.
+  const double chance = std::clamp(0.9 / std::sqrt(seconds), 0.12, 0.3);
+  return ramp(clarity, chance, 0.5);
+}
+
+/// The chain cuts the corner where the tempo jumps. A beat there that nobody plays goes to a hit close by.
+void mend_jumps(Beats& beats, const Accents& accents) {
+  constexpr double kJump = 0.2;  // octaves
+  for (std::size_t beat = 2; beat + 2 < beats.size(); ++beat) {
+    const double change = (beats[beat + 2] - beats[beat + 1]) / (beats[beat - 1] - beats[beat - 2]);
+    if (std::abs(std::log2(change)) < kJump || peak_near(accents.pulse, beats[beat], kOnTime) > kPlayed)
+      continue;
+    const auto first = static_cast<Index>(std::lerp(beats[beat], beats[beat - 1], 0.35));
+    const auto last = static_cast<Index>(std::lerp(beats[beat], beats[beat + 1], 0.35));
+    const Index top = first + place_of_largest(std::span(accents.pulse).subspan(first, last - first + 1));
+    if (accents.pulse[top] > kPlayed) beats[beat] = static_cast<double>(top);
+  }
 }
 
 void trim_to_playing(Beats& beats, const Accents& accents) {
-  constexpr float kPlayed = 0.15F;
   const auto is_played = [&](double frame) { return peak_near(accents.pulse, frame, kOnTime) > kPlayed; };
   beats.erase(beats.begin(), std::ranges::find_if(beats, is_played));
   while (!beats.empty() && !is_played(beats.back())) beats.pop_back();
@@ -115,7 +131,9 @@ TrackedBeats track_beats(const Accents& accents, const Workers& workers) {
     }
   }
   trim_to_playing(beats, accents);
-  const double confidence = confidence_of(std::move(saliences));
+  mend_jumps(beats, accents);
+  const double confidence =
+      confidence_of(std::move(saliences), static_cast<double>(accents.pulse.size()) / kFrameRate);
   if (beats.size() < kFewestBeats || confidence == 0) return {};
   return {std::move(beats), confidence};
 }

@@ -79,6 +79,7 @@ Groove groove_of(std::span<const double> beats, const Accents& accents) {
   return {.on_beat = mean_of(accents_at(accents.stress, beats, 0)),
           .backbeat = backbeat_of(beats, accents),
           .division = ramp(divided / on, 0.03, 0.25),
+          .evenness = ramp(pulse_at(1.0 / 2) / on, 0.45, 0.8),
           .crowding = ramp(crowded / on, 0.08, 0.35)};
 }
 

@@ -11,6 +11,7 @@ struct Groove {
   double on_beat = 0;   // the beats are stressed
   double backbeat = 0;  // the snare drum is on every second beat, and less on the others
   double division = 0;  // something is played between the beats
+  double evenness = 0;  // what is played half-way between the beats is as strong as they are
   double crowding = 0;  // notes come faster than four to a beat
 };
 

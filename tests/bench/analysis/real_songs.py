@@ -1,6 +1,6 @@
 """Scores `unbraid analyse` on the reference songs: as they are, and resampled to other tempi with a drift.
 
-Resampling also transposes. Each copy is a whole number of semitones away, so it shows whether the key moves with it.
+Resampling also transposes, so steady copies a whole number of semitones away show whether the key moves with it.
 Usage: python -m tests.bench.analysis.real_songs
 """
 
@@ -19,8 +19,7 @@ from tests.analysis.band import f_measure, note_of
 ROOT = Path(__file__).resolve().parents[3]
 PROGRAM = Path(os.environ.get("UNBRAID_BUILD") or ROOT / "build") / "bin/unbraid"
 SONGS = Path(os.environ.get("UNBRAID_SHARED") or ROOT.parent / "shared") / "audio/multitrack"
-# From 110 BPM, these give 69 to 175.
-DRIFTING_SEMITONES = (-8, -4, 3, 8)
+DRIFTING_BPM = (70, 90, 110, 130, 150, 170)
 STEADY_SEMITONES = (-3, 2)
 
 
@@ -57,8 +56,9 @@ def score_song(song, folder, random):
     labels = np.loadtxt(song / "beats.txt")
     original = analyse(audio, rate, folder)
     scores = [beat_scores(original, labels)]
-    for semitones in DRIFTING_SEMITONES:
-        copy, places = drifting_copy(audio, rate, 2 ** (semitones / 12), random)
+    own_bpm = 60 / np.median(np.diff(labels[:, 0]))
+    for bpm in DRIFTING_BPM:
+        copy, places = drifting_copy(audio, rate, bpm / own_bpm, random)
         moved = labels[(labels[:, 0] * rate >= places[0]) & (labels[:, 0] * rate <= places[-1])]
         moved[:, 0] = np.searchsorted(places, moved[:, 0] * rate) / rate
         scores.append(beat_scores(analyse(copy, rate, folder), moved))
@@ -76,8 +76,9 @@ def main():
             scores.append(song_scores)
             moves.append(song_moves)
     means, moved = np.mean(scores, axis=0), np.sum(moves, axis=0)
-    for semitones, (beats, bars) in zip((0, *DRIFTING_SEMITONES), means, strict=True):
-        print(f"At {2 ** (semitones / 12):.2f} times the speed: beats {beats:.3f}, downbeats {bars:.3f}")
+    titles = ("As they are", *(f"Drifting about {bpm} BPM" for bpm in DRIFTING_BPM))
+    for title, (beats, bars) in zip(titles, means, strict=True):
+        print(f"{title}: beats {beats:.3f}, downbeats {bars:.3f}")
     copies = means[1:].mean(axis=0)
     print(f"All copies: beats {copies[0]:.3f}, downbeats {copies[1]:.3f}")
     print(f"The key moved by {STEADY_SEMITONES} semitones in {moved} of {len(moves)} songs")
