@@ -29,7 +29,9 @@ def test_cadences_out_of_tune_get_their_key_their_tuning_and_their_chords(analys
         assert heard == [(root, kind) for _, _, root, kind in song.chords], song.key
 
 
-@pytest.mark.parametrize(("style", "bpm", "meter"), [("rock", 76, 4), ("rock", 165, 4), ("house", 124, 4), ("waltz", 132, 3)])
+@pytest.mark.parametrize(
+    ("style", "bpm", "meter"), [("rock", 76, 4), ("rock", 165, 4), ("house", 124, 4), ("waltz", 132, 3)]
+)
 def test_a_drifting_band_gets_its_beats_and_bars(analyse, style, bpm, meter):
     song = play(style, seed=1, bpm=bpm, drift=0.04)
     (found,) = analyse(song.audio)
@@ -70,10 +72,14 @@ def test_speech_noise_and_silence_have_no_tempo_and_no_key(analyse):
 def test_the_loudness_and_the_peak_are_those_of_ffmpeg(analyse, tmp_path):
     (found,) = analyse(np.stack([play("funk", seed, bpm=100, seconds=8).audio for seed in (4, 5)], axis=1))
     meter = "ebur128=peak=true:metadata=1,ametadata=print:file=-"
-    readings = subprocess.check_output(["ffmpeg", "-v", "error", "-i", tmp_path / "0.wav", "-af", meter, "-f", "null", "-"], text=True)
+    readings = subprocess.check_output(
+        ["ffmpeg", "-v", "error", "-i", tmp_path / "0.wav", "-af", meter, "-f", "null", "-"], text=True
+    )
     last = dict(re.findall(r"lavfi\.r128\.(\S+)=(\S+)", readings))
     assert found["lufs"] == pytest.approx(float(last["I"]), abs=0.1)
-    assert found["true_peak"] == pytest.approx(20 * np.log10(max(float(last[f"true_peaks_ch{side}"]) for side in (0, 1))), abs=0.2)
+    assert found["true_peak"] == pytest.approx(
+        20 * np.log10(max(float(last[f"true_peaks_ch{side}"]) for side in (0, 1))), abs=0.2
+    )
 
 
 def test_a_bad_file_is_named_and_the_rest_go_on(unbraid, tmp_path):

@@ -72,7 +72,9 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for song in sorted(SONGS.iterdir()):
             song_scores, song_moves = score_song(song, Path(folder), random)
-            print(f"{song.name:12}", *(f"{beats:.2f}/{bars:.2f}" for beats, bars in song_scores), song_moves, flush=True)
+            print(
+                f"{song.name:12}", *(f"{beats:.2f}/{bars:.2f}" for beats, bars in song_scores), song_moves, flush=True
+            )
             scores.append(song_scores)
             moves.append(song_moves)
     means, moved = np.mean(scores, axis=0), np.sum(moves, axis=0)
