@@ -60,9 +60,16 @@ QRectF ChordLane::rect_of(const ChordSpan& span) const {
 
 void ChordLane::draw_name(QPainter& painter, const ChordSpan& span, const QRectF& area) const {
   const QString name = to_qt(span.chord.name(key_));
-  for (const QString& text : {name, name.section('/', 0, 0)}) {
-    if (painter.fontMetrics().horizontalAdvance(text) + kChordNameMargin + 1 > area.width()) continue;
-    painter.drawText(area.adjusted(kChordNameMargin, 0, 0, 0), Qt::AlignVCenter, text);
+  const Chord& chord = span.chord;
+  const bool is_minor = chord.kind == ChordKind::minor || chord.kind == ChordKind::minor7;
+  const Chord triad{chord.root, is_minor ? ChordKind::minor : ChordKind::major, chord.root};
+  // With no room for its "m", a minor chord has its root in lower case, as in a harmonic analysis.
+  const QString root = to_qt(Chord{chord.root, ChordKind::major, chord.root}.name(key_));
+  for (const QString& text :
+       {name, name.section('/', 0, 0), to_qt(triad.name(key_)), is_minor ? root.toLower() : root}) {
+    const double spare = area.width() - 1 - painter.fontMetrics().horizontalAdvance(text);
+    if (spare < 0) continue;
+    painter.drawText(area.adjusted(std::min(kChordNameMargin, spare / 2), 0, 0, 0), Qt::AlignVCenter, text);
     return;
   }
 }

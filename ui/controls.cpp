@@ -7,6 +7,7 @@
 #include <QScrollArea>
 #include <QStyle>
 #include <QStyledItemDelegate>
+#include <algorithm>
 
 #include "ui/theme.h"
 
@@ -26,7 +27,7 @@ class EnterButton final : public QPushButton {
 
 /// In a form that scrolls, the wheel should not change whichever control passes under the pointer.
 template <class Control>
-class WheelWhenFocused final : public Control {
+class WheelWhenFocused : public Control {
  public:
   WheelWhenFocused() { this->setFocusPolicy(Qt::StrongFocus); }
 
@@ -35,6 +36,22 @@ class WheelWhenFocused final : public Control {
     this->hasFocus() ? Control::wheelEvent(event) : event->ignore();
   }
 };
+
+class NumberField final : public WheelWhenFocused<QDoubleSpinBox> {
+ public:
+  /// A field that was emptied keeps its value, where Qt would take the lowest.
+  void fixup(QString& input) const override {
+    if (std::ranges::none_of(input, [](QChar letter) { return letter.isDigit(); }))
+      input = prefix() + textFromValue(value()) + suffix();
+    QDoubleSpinBox::fixup(input);
+  }
+};
+
+/// Space and the letters are no part of a number or a time, so they stay the window's commands.
+bool is_command_key(const QKeyEvent& event) {
+  const bool is_plain = (event.modifiers() & ~Qt::ShiftModifier) == Qt::NoModifier;
+  return is_plain && (event.key() == Qt::Key_Space || (event.key() >= Qt::Key_A && event.key() <= Qt::Key_Z));
+}
 
 /// While its field has the focus, it sees every event of the application.
 class CommandWatcher final : public QObject {
@@ -52,7 +69,8 @@ class CommandWatcher final : public QObject {
     const bool clicked_elsewhere = type == QEvent::MouseButtonPress && watched->isWidgetType() &&
                                    !field_->isAncestorOf(static_cast<QWidget*>(watched));
     if (clicked_elsewhere || type == QEvent::Shortcut) commit_();
-    return false;
+    const bool is_key = type == QEvent::ShortcutOverride || type == QEvent::KeyPress;
+    return watched == field_ && is_key && is_command_key(*static_cast<QKeyEvent*>(event));
   }
 
  private:
@@ -149,7 +167,7 @@ QComboBox* make_combo(const QString& name) {
 
 QDoubleSpinBox* make_number(const QString& name, double lowest, double highest, int decimals,
                             const QString& suffix) {
-  auto* const number = new WheelWhenFocused<QDoubleSpinBox>;
+  auto* const number = new NumberField;
   number->setAccessibleName(name);
   number->setToolTip(name);
   number->setDecimals(decimals);

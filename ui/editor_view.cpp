@@ -151,6 +151,9 @@ void EditorView::set_height(int index, std::optional<int> height) {
   const Row& resized = rows_[index];
   const int least = resized.panel->minimumSizeHint().height();
   resized.panel->setMinimumHeight(height ? std::clamp(*height, least, kTallest) : 0);
+  const QString stem = to_qt(resized.lane->source().stem);
+  heights_.remove(stem);
+  if (height) heights_[stem] = resized.panel->minimumHeight();
   const int share = resized.lane->is_spectral() ? kSpectrogramShare : resized.share;
   row_layout_->setStretch(index, height ? 0 : share);
 }
@@ -222,6 +225,7 @@ void EditorView::add_row(const LaneSource& source) {
   rows_.back().panel = panel;
   row_layout_->addWidget(panel, share);
   panel->show();  // now, not with the next layout, so that the lane can take the focus
+  if (heights_.contains(to_qt(stem))) set_height(index, heights_[to_qt(stem)]);
   connect(header, &LaneHeader::folded, this, [this, index](bool folded) { fold(index, folded); });
   connect(header, &LaneHeader::split_clicked, this,
           [this, stem](QPoint at) { emit split_clicked(stem, at); });
@@ -238,6 +242,9 @@ void EditorView::add_row(const LaneSource& source) {
   connect(header, &LaneHeader::edge_dragged, this, [this, index](int pixels) { drag_edge(index, pixels); });
   connect(header, &LaneHeader::edge_double_clicked, actions_.even_heights, &QAction::trigger);
   connect(lane, &LaneView::repair_clicked, repairs_, &RepairList::pick);
+  connect(&timeline_, &Timeline::selection_changed, lane, [this, stem, index] {
+    if (timeline_.selection() && timeline_.selection()->stem == stem) set_current(index);
+  });
   connect(lane, &LaneView::focused, this, [this, index] { set_current(index); });
   connect(lane, &LaneView::neighbour_requested, this,
           [this, index](int step) { focus_neighbour(index, step); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QMap>
 #include <QWidget>
 #include <span>
 
@@ -46,6 +47,10 @@ class EditorView final : public QWidget {
 
   /// The mix first, and then each of `stems`, parents too. With none, it lets go of the pictures.
   void set_lanes(const std::vector<LaneSource>& lanes, const StemLayout& stems = {});
+  /// In pixels, by stem, of the lanes that the user has resized. They hold from song to song.
+  const QMap<QString, int>& lane_heights() const { return heights_; }
+  /// For the next set_lanes.
+  void set_lane_heights(QMap<QString, int> heights) { heights_ = std::move(heights); }
   /// See LaneHeader.
   void set_split_hint(const std::string& stem, const QString& hint);
   /// That of the lane which the keys act on; empty for the mix.
@@ -111,6 +116,7 @@ class EditorView final : public QWidget {
   RepairList* repairs_;
   QBoxLayout* row_layout_;
   std::vector<Row> rows_;
+  QMap<QString, int> heights_;
   int current_ = 0;
   SelectionBar* selection_bar_;
   TransportBar* transport_;

@@ -27,7 +27,7 @@ HeaderBar::HeaderBar(QAction* export_song) : tabs_(new QButtonGroup(this)) {
   connect(tabs_, &QButtonGroup::idClicked, this, [this](int id) { emit page_chosen(static_cast<Page>(id)); });
 
   title_ = new ElidedLabel({}, "strong");
-  details_ = new ElidedLabel({}, "dim");
+  details_ = make_label({}, "dim");
   status_ = make_label();
   progress_ = make_progress(tr("Separation"));
   progress_->setFixedWidth(96);

@@ -65,6 +65,12 @@ void LyricsScreen::set_song(const QString& title, std::vector<Cue> lines, const 
   update();
 }
 
+void LyricsScreen::set_place(const QString& singer, const QString& coming) {
+  singer_ = singer;
+  coming_ = coming;
+  update();
+}
+
 void LyricsScreen::show_position(Frame position, double frames_per_second) {
   const auto line =
       std::ranges::upper_bound(lines_, position, {}, [](const Cue& cue) { return cue.range.end; });
@@ -103,16 +109,20 @@ void LyricsScreen::draw_line(QPainter& painter, int index, const QRect& room, co
 void LyricsScreen::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.fillRect(rect(), kStageBackground);
+  draw_fitted(painter, coming_, band(0.945, 0.05), height() / 34, kFaintColour);
+  const bool is_introduction = moment_.line == 0 && !moment_.singing;
+  if (is_introduction) draw_fitted(painter, singer_, band(0.1, 0.13), height() / 10, kSungColour);
   if (lines_.empty()) {
     draw_fitted(painter, title_, band(0.33, 0.25), height() / 11, kComingColour);
     draw_fitted(painter, note_, band(0.6, 0.1), height() / 30, kFaintColour);
     return;
   }
-  draw_fitted(painter, title_, band(0.03, 0.06), height() / 30, kFaintColour);
+  const QString heading = is_introduction || singer_.isEmpty() ? title_ : singer_ + "  ·  " + title_;
+  draw_fitted(painter, heading, band(0.03, 0.06), height() / 30, kFaintColour);
   if (moment_.countdown == 0) draw_line(painter, moment_.line - 1, band(0.15, 0.16), kFaintColour);
   draw_line(painter, moment_.line, band(0.32, 0.27), moment_.singing ? kSungColour : kComingColour);
   draw_line(painter, moment_.line + 1, band(0.63, 0.16), kComingColour);
-  draw_line(painter, moment_.line + 2, band(0.79, 0.16), kFaintColour);
+  draw_line(painter, moment_.line + 2, band(0.79, 0.15), kFaintColour);
   if (moment_.singing) {
     const QRect bar = progress_bar();
     painter.fillRect(bar, kGrooveColour);

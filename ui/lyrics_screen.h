@@ -19,6 +19,8 @@ class LyricsScreen final : public QWidget {
 
   /// `lines` are in order, and do not overlap. `note` is shown if there are none.
   void set_song(const QString& title, std::vector<Cue> lines, const QString& note);
+  /// Who sings this song of a set list, and what comes next. Either may be empty.
+  void set_place(const QString& singer, const QString& coming);
   /// `frames_per_second` is how fast the song's frames pass at this speed.
   void show_position(Frame position, double frames_per_second);
 
@@ -51,6 +53,8 @@ class LyricsScreen final : public QWidget {
 
   QString title_;
   QString note_;
+  QString singer_;
+  QString coming_;
   std::vector<Cue> lines_;
   Moment moment_;
 };

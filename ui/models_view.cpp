@@ -10,9 +10,8 @@ namespace {
 constexpr const char* kUnknown = "–";
 
 QWidget* make_figure(const QString& caption, QWidget* value, int width) {
-  value->setFixedHeight(22);
-  QWidget* const figure =
-      make_panel(nullptr, column({make_label(caption, "caption"), row({value, Stretch{}})}, 2));
+  value->setMinimumHeight(22);
+  QWidget* const figure = make_panel(nullptr, column({make_label(caption, "caption"), value, Stretch{}}, 2));
   figure->setFixedWidth(width);
   return figure;
 }
@@ -63,6 +62,7 @@ QWidget* ModelsView::make_time(const ModelCard& card) {
     connect(measure, &QPushButton::clicked, this, [this, name = card.name] { emit measure_requested(name); });
     line->addWidget(measure);
   }
+  line->addStretch();
   return make_panel(nullptr, line);
 }
 
@@ -73,12 +73,14 @@ QWidget* ModelsView::make_card(const ModelCard& card) {
     return label;
   };
   QBoxLayout* const figures = row(
-      {make_figure(tr("GIVES"), elided(card.gives), 220),
+      {make_figure(tr("GIVES"), make_paragraph(card.gives, nullptr), 220),
        make_figure(card.installed ? tr("SIZE") : tr("DOWNLOAD"),
                    make_label(card.bytes > 0 ? bytes_text(card.bytes) : kUnknown), 80),
        make_figure(tr("SCORE"), make_label(card.sdr ? tr("%L1 dB").arg(*card.sdr, 0, 'f', 2) : kUnknown), 70),
        make_figure(tr("A 4-MINUTE SONG HERE"), make_time(card), 180),
-       make_figure(tr("LICENCE"), elided(card.licence), 170), Stretch{}});
+       make_figure(tr("LICENCE"), make_paragraph(card.licence.isEmpty() ? kUnknown : card.licence, nullptr),
+                   170),
+       Stretch{}});
   QBoxLayout* const about = column(
       {row({new ElidedLabel(card.name, "heading"), 4, elided(card.description, "dim"), Stretch{}}), figures},
       10);

@@ -71,7 +71,7 @@ void NoticeArea::place() {
   if (perched) {
     area.moveTopRight(room.topRight() + QPoint(-kMargin, kMargin));
   } else {
-    area.moveBottomLeft({room.center().x() - area.width() / 2, room.bottom() - kAboveBottomBar});
+    area.moveBottomLeft({room.left() + 2 * kMargin, room.bottom() - kAboveBottomBar});
   }
   setGeometry(area);
   raise();

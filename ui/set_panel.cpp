@@ -1,5 +1,6 @@
 #include "ui/set_panel.h"
 
+#include <QKeyEvent>
 #include <QLineEdit>
 #include <QMenu>
 #include <QPainter>
@@ -11,7 +12,7 @@ namespace unbraid {
 namespace {
 
 QString entry_heading(const EntryRow& entry) {
-  return entry.note.isEmpty() ? entry.title : entry.title + "  ·  " + entry.note;
+  return entry.note.isEmpty() ? entry.title : entry.note + "  ·  " + entry.title;
 }
 
 void paint_entry(QPainter& painter, const QRect& cell, const EntryRow& entry, qsizetype number) {
@@ -131,7 +132,6 @@ QWidget* SetPanel::make_settings() {
   connect(reset_, &QPushButton::clicked, this, &SetPanel::reset_requested);
   connect(note_, &QLineEdit::textEdited, this,
           [this](const QString& text) { emit note_changed(noted_, text.simplified()); });
-  connect(note_, &QLineEdit::returnPressed, list_, qOverload<>(&QWidget::setFocus));
 
   QBoxLayout* const sound = row({make_label(tr("KEY"), "caption"), key_, 4, speed_, 4, mix_, reset_}, 4);
   sound->setStretchFactor(mix_, 1);
@@ -144,7 +144,10 @@ QWidget* SetPanel::make_foot() {
   export_ = make_button(tr("Export set…"));
   play_ = make_button(tr("Play set"), "primary");
   connect(export_, &QPushButton::clicked, this, &SetPanel::export_requested);
-  connect(play_, &QPushButton::clicked, this, [this] { emit play_requested(list_->ids().front()); });
+  connect(play_, &QPushButton::clicked, this, [this] {
+    list_->setFocus();  // from the note, which would take Space as text
+    emit play_requested(list_->ids().front());
+  });
   QWidget* const panel =
       make_panel("bar-below", row({summary_, Stretch{}, export_, play_}, 8, {16, 0, 12, 0}));
   panel->setFixedHeight(52);
@@ -157,6 +160,16 @@ void SetPanel::step_selected(int places) {
   const auto index = std::ranges::find(ids, places < 0 ? chosen.front() : chosen.back()) - ids.begin();
   const auto before = std::max<std::ptrdiff_t>(index + (places < 0 ? places : places + 1), 0);
   emit move_requested(before < std::ssize(ids) ? std::optional(ids[before]) : std::nullopt);
+}
+
+void SetPanel::keyPressEvent(QKeyEvent* event) {
+  // Enter in a field comes here once the field has its value.
+  if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) return list_->setFocus();
+  event->ignore();
+}
+
+void SetPanel::edit_note() {
+  note_->setFocus();
 }
 
 void SetPanel::show_sets(const std::vector<Choice>& sets, std::optional<IdList::Id> chosen, bool waits) {

@@ -47,6 +47,8 @@ class SetPanel final : public QWidget {
   SetPanel();
 
   IdList& list() { return *list_; }
+  /// Gives the focus to the note of the entry that is selected.
+  void edit_note();
   void show_sets(const std::vector<Choice>& sets, std::optional<IdList::Id> chosen, bool waits);
   void show_entries(const std::vector<EntryRow>& entries, const QString& summary);
 
@@ -70,6 +72,9 @@ class SetPanel final : public QWidget {
   void reset_requested();
 
   void note_changed(std::int64_t entry, const QString& note);
+
+ protected:
+  void keyPressEvent(QKeyEvent* event) override;
 
  private:
   QWidget* make_chooser();

@@ -51,7 +51,7 @@ void paint_song_cell(QPainter& painter, const QRect& cell, const SongRow& song, 
 
 }  // namespace
 
-SongBrowser::SongBrowser(std::function<SongRow(IdList::Id)> row_of)
+SongBrowser::SongBrowser(const std::function<SongRow(IdList::Id)>& row_of)
     : list_(new IdList(
           tr("Songs"),
           {.headers = {tr("TITLE"), tr("ARTIST"), tr("BPM"), tr("KEY"), tr("TIME"), tr("STEMS")},

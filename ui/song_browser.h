@@ -29,7 +29,7 @@ class SongBrowser final : public QWidget {
  public:
   enum Column { title, artist, tempo, key, length, stems };
 
-  explicit SongBrowser(std::function<SongRow(IdList::Id song)> row_of);
+  explicit SongBrowser(const std::function<SongRow(IdList::Id song)>& row_of);
 
   QString search_text() const;
   Column sort_column() const;

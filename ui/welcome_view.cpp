@@ -50,6 +50,7 @@ void WelcomeView::set_recent(const QStringList& paths) {
     button->setAccessibleName(file.fileName());
     button->setToolTip(plain_tooltip(path));
     auto* const folder = new ElidedLabel(short_path_text(to_path(file.path())), "dim");
+    folder->setMinimumWidth(std::min(folder->sizeHint().width(), 100));
     folder->setMaximumWidth(260);
     button->setLayout(row({new ElidedLabel(file.fileName()), Stretch{}, folder}, 16, {40, 0, 13, 0}));
     connect(button, &QPushButton::clicked, this, [this, path] { emit recent_chosen(path); });

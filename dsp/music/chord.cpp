@@ -43,7 +43,7 @@ std::span<const int> intervals_of(ChordKind kind) {
 }
 
 std::string Chord::name(std::optional<Key> key) const {
-  const std::string upper = concat(note_name(root, is_spelt_flat(root, key)), facts_of(kind).suffix);
+  std::string upper = concat(note_name(root, is_spelt_flat(root, key)), facts_of(kind).suffix);
   if (bass == root) return upper;
   const bool is_major_third = pitch_class(bass - root) == 4;  // E/G#, even in a key that would have Ab
   return concat(upper, '/', note_name(bass, is_spelt_flat(is_major_third ? root : bass, key)));

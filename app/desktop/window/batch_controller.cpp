@@ -5,6 +5,7 @@
 
 #include "app/desktop/window/batch_form.h"
 #include "app/desktop/window/dialogs.h"
+#include "app/desktop/window/model_menu.h"
 #include "app/desktop/window/own_settings_dialog.h"
 #include "app/engine/project/project.h"
 #include "dsp/base/error.h"
@@ -188,7 +189,10 @@ void BatchController::browse_folder() {
 }
 
 void BatchController::refresh_models() {
-  form_->set_models(services_.installed_models());
+  QList<std::pair<QString, QString>> models;
+  for (const QString& name : services_.installed_models())
+    models.emplace_back(name, model_title(services_, name.toStdString()));
+  form_->set_models(models);
 }
 
 void BatchController::prefer_model(const std::string& name) {

@@ -95,16 +95,17 @@ void BatchForm::add_processing_rows() {
   form_->add(tr("Overlap"), overlap_);
 }
 
-void BatchForm::set_models(const QStringList& names) {
-  const QString before = model_->currentText();
+void BatchForm::set_models(const QList<std::pair<QString, QString>>& models) {
+  const QVariant before = model_->currentData();
   model_->clear();
-  model_->addItems(names);
-  model_->setCurrentIndex(std::max(model_->findText(before), 0));
-  if (!before.isEmpty() && model_->currentText() != before) emit model_changed();
+  for (const auto& [name, title] : models)
+    model_->addItem(title == name ? name : tr("%1 (%2)").arg(title, name), name);
+  model_->setCurrentIndex(std::max(model_->findData(before), 0));
+  if (before.isValid() && model_->currentData() != before) emit model_changed();
 }
 
 std::string BatchForm::model() const {
-  return model_->currentText().toStdString();
+  return model_->currentData().toString().toStdString();
 }
 
 void BatchForm::set_stems(const StemLayout& stems) {
@@ -126,7 +127,7 @@ void BatchForm::set_example(Origin example) {
 
 void BatchForm::set_settings(const QueueSettings& settings) {
   const BatchOptions& options = settings.options;
-  if (const int index = model_->findText(to_qt(settings.model)); index >= 0) model_->setCurrentIndex(index);
+  if (const int index = model_->findData(to_qt(settings.model)); index >= 0) model_->setCurrentIndex(index);
   fields_->set_options(options.output);
   if (const Strips& strips = options.arrangement.strips; !strips.empty()) {
     const std::vector<MixPreset> presets = mix_presets(stems_);

@@ -16,7 +16,8 @@ class BatchForm final : public QWidget {
  public:
   BatchForm();
 
-  void set_models(const QStringList& names);
+  /// Each is a model's name and its title.
+  void set_models(const QList<std::pair<QString, QString>>& models);
   std::string model() const;
   /// Those of the chosen model, once it has been loaded. The choices stay, as far as they can.
   void set_stems(const StemLayout& stems);

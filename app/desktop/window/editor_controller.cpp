@@ -47,8 +47,10 @@ void EditorController::connect_transport() {
     transport_.seek(frame);
     timeline.set_playhead(frame, false);
   };
-  const auto set_loop = [this](FrameRange range) {
-    if (!range.empty()) session_.set_loop(range, true);
+  const auto set_loop = [this, seek](FrameRange range) {
+    if (range.empty()) return;
+    session_.set_loop(range, true);
+    if (transport_.player().playing() && transport_.position() >= range.end) seek(range.start);
   };
   connect(&timeline, &Timeline::seek_requested, this, seek);
   connect(&timeline, &Timeline::loop_requested, this, set_loop);
@@ -58,9 +60,10 @@ void EditorController::connect_transport() {
     seek(session_.looping() ? session_.loop()->start : 0);
     timeline.reveal(timeline.playhead());
   });
-  connect(actions.loop, &QAction::triggered, this, [this, &timeline](bool on) {
+  connect(actions.loop, &QAction::triggered, this, [this, set_loop, &timeline](bool on) {
     const FrameRange first = timeline.selection() ? timeline.selection()->range : timeline.view().visible();
-    session_.set_loop(session_.loop().value_or(first), on);
+    const FrameRange range = session_.loop().value_or(first);
+    on ? set_loop(range) : session_.set_loop(range, false);
   });
   connect(actions.loop_selection, &QAction::triggered, this, [seek, set_loop, &timeline] {
     set_loop(timeline.selection()->range);

@@ -79,6 +79,12 @@ ExportDialog::ExportDialog(const Session& session, const Preferences& preference
   options.stems.clear();
   std::ranges::copy_if(stems.leaf_ids(), std::back_inserter(options.stems),
                        [&](const std::string& stem) { return session.arrangement().is_heard(stem, stems); });
+  const std::vector<std::string> heard = options.stems;
+  if (!subject.of_selection) {
+    connect(with_mixer_, &QCheckBox::clicked, this, [this, heard, all = stems.leaf_ids()](bool as_heard) {
+      if (!fields_->are_stems_chosen()) fields_->tick_stems(as_heard ? heard : all);
+    });
+  }
   if (subject.of_selection && !selection_->stem.empty()) {
     options.stems = {selection_->stem};
     options.two_stems = options.mix_title = {};

@@ -103,6 +103,7 @@ void ExportFields::set_stems(const StemLayout& layout) {
   for (int index = 0; index < std::ssize(stems_); ++index) {
     auto* const box = new QCheckBox(stem_label(stems_[index]).replace('&', "&&"));
     box->setChecked(!layout.is_parent(stems_[index]));
+    connect(box, &QCheckBox::clicked, this, [this] { stems_chosen_ = true; });
     connect(box, &QCheckBox::clicked, this, &ExportFields::changed);
     static_cast<QGridLayout*>(stem_boxes_->layout())->addWidget(box, index / 2, index % 2);
     QWidget::setTabOrder(
@@ -114,14 +115,17 @@ void ExportFields::set_stems(const StemLayout& layout) {
   lead_stem_->setCurrentIndex(vocals.empty() ? 0 : *stem_index(stems_, vocals.front()));
 }
 
+void ExportFields::tick_stems(const std::vector<std::string>& stems) {
+  const QList<QCheckBox*> boxes = stem_boxes_->findChildren<QCheckBox*>();
+  for (int index = 0; index < boxes.size(); ++index)
+    boxes[index]->setChecked(stem_index(stems, stems_[index]).has_value());
+}
+
 void ExportFields::set_options(const ExportOptions& options) {
   content_->setCurrentIndex(!options.mix_title.empty()   ? one_mix
                             : !options.two_stems.empty() ? two_stems
                                                          : each_stem);
-  const QList<QCheckBox*> boxes = stem_boxes_->findChildren<QCheckBox*>();
-  const std::vector<std::string> ticked = options.stems.empty() ? layout_.leaf_ids() : options.stems;
-  for (int index = 0; index < boxes.size(); ++index)
-    boxes[index]->setChecked(stem_index(ticked, stems_[index]).has_value());
+  tick_stems(options.stems.empty() ? layout_.leaf_ids() : options.stems);
   if (const auto lead = stem_index(stems_, options.two_stems)) lead_stem_->setCurrentIndex(*lead);
   other_method_->setCurrentIndex(static_cast<int>(options.other_method));
   format_->setCurrentIndex(static_cast<int>(options.format));

@@ -30,6 +30,9 @@ class ExportFields final : public QObject {
   void add_music_rows(Form& form);
 
   void set_stems(const StemLayout& layout);
+  /// Whether the user has ticked or unticked any.
+  bool are_stems_chosen() const { return stems_chosen_; }
+  void tick_stems(const std::vector<std::string>& stems);
   void set_options(const ExportOptions& options);
   /// Throws an Error that says what is missing. `mix_title` names the file of a mix.
   ExportOptions options(const std::string& mix_title) const;
@@ -50,6 +53,7 @@ class ExportFields final : public QObject {
   Form& form_;
   StemLayout layout_;
   std::vector<std::string> stems_;  // parents too
+  bool stems_chosen_ = false;
   bool video_offered_ = true;
   QComboBox* content_ = nullptr;
   QWidget* stem_boxes_ = nullptr;

@@ -46,7 +46,7 @@ LibraryController::LibraryController(Services& services, Session& session, Trans
   });
   connect(&timer_, &QTimer::timeout, this, &LibraryController::poll);
   timer_.start(std::chrono::milliseconds(400));
-  refresh();
+  attempt([this] { player_.offer_to_resume(); });
 }
 
 void LibraryController::connect_browser() {
@@ -238,7 +238,8 @@ void LibraryController::report_intake(const Intake& intake, Arrival arrival) {
 
 void LibraryController::open(SongId id) {
   const std::optional<LibrarySong> song = library_.songs.get(id);
-  if (!song) return;
+  if (!song || !player_.may_interrupt(tr("Leave the set, and open %1?").arg(to_qt(song->title)), tr("Open")))
+    return;
   if (file_id(song->file)) return documents_.open_track(song->file, song->audio_track);
   library_.songs.note_missing(std::vector{id});
   if (ask(window_, tr("Where is %1?").arg(path_text(song->file.filename())),

@@ -134,7 +134,6 @@ void LibraryWork::survey_open_song() {
 
 void LibraryWork::advance() {
   std::optional<Job> wanted;
-  const QString before = activity();
   try {
     if (!paused_) survey_open_song();
     unsurveyed_ = services_.library().songs.count_to_survey();
@@ -149,7 +148,8 @@ void LibraryWork::advance() {
     running_ = wanted;
     if (wanted) start(*wanted);
   }
-  if (job_differs || activity() != before) emit changed();
+  const bool activity_differs = std::exchange(told_activity_, activity()) != activity();
+  if (job_differs || activity_differs) emit changed();
 }
 
 void LibraryWork::start(const Job& job) {

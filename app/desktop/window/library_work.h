@@ -70,6 +70,7 @@ class LibraryWork final : public QObject {
   std::map<EntryId, Failure> failures_;
   std::int64_t unsurveyed_ = 0;
   bool paused_ = false;
+  QString told_activity_;
   QString halt_;  // why it has paused by itself
   std::optional<Job> running_;
   double progress_ = 0;

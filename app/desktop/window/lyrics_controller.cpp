@@ -165,7 +165,7 @@ void LyricsController::load(const std::filesystem::path& file) {
   if (!session_.song()) return report(tr("Open a song first, and then drop its lyrics"), true);
   try {
     const SongLyrics loaded = read_lyrics_file(file);
-    loaded.notice ? report(to_qt(*loaded.notice), false) : notices_.withdraw("lyrics");
+    notices_.withdraw("lyrics");
     loaded.lines.empty() ? edit(loaded.untimed) : use(loaded.lines, tr("Lyrics"));
   } catch (const Error& error) {
     report(error.what(), true);

@@ -87,6 +87,7 @@ MainWindow::MainWindow(Services& services)
     resize(1280, 720);
     if (screen()->availableSize().height() < height() + kTitleBar) setWindowState(Qt::WindowMaximized);
   }
+  editor_->set_lane_heights(services.preferences.lane_heights);
   make_menus();
   connect_documents();
   connect_models();
@@ -136,6 +137,12 @@ void MainWindow::connect_documents() {
 }
 
 void MainWindow::connect_library() {
+  const SetPlayer& set = library_->set_player();
+  LyricsScreen& lyrics = practice_->lyrics.screen();
+  lyrics.addActions({set.previous(), set.next()});
+  connect(&set, &SetPlayer::place_changed, &lyrics, &LyricsScreen::set_place);
+  connect(&practice_->remote, &RemoteControl::previous_song_requested, set.previous(), &QAction::trigger);
+  connect(&practice_->remote, &RemoteControl::next_song_requested, set.next(), &QAction::trigger);
   connect(welcome_, &WelcomeView::library_requested, this, [this] { show_page(Page::library); });
   connect(&models_, &ModelsController::chosen, library_.get(), &LibraryController::refresh_model);
   connect(&models_, &ModelsController::list_changed, library_.get(), &LibraryController::refresh_model);
@@ -173,7 +180,7 @@ void MainWindow::connect_models() {
     notices_->post(
         "offer",
         {Notice::Kind::info,
-         tr("These stems are from the quick built-in model. %1 separates better.").arg(to_qt(better->name)),
+         tr("These stems are from the Quick model. The Better one, %1, is cleaner.").arg(to_qt(better->name)),
          {{tr("Download, %1").arg(bytes_text(better->bytes)), accept}, {tr("Not now"), decline}}});
   });
 }
@@ -293,6 +300,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   if (!go_on || !documents_.close()) return event->ignore();
   practice_->lyrics.screen().close();
   services_.preferences.geometry = saveGeometry();
+  services_.preferences.lane_heights = editor_->lane_heights();
   services_.preferences.save();
 }
 

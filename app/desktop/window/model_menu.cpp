@@ -1,8 +1,10 @@
 #include "app/desktop/window/model_menu.h"
 
 #include <QCoreApplication>
+#include <QWidgetAction>
 
 #include "model/store/model_summary.h"
+#include "ui/controls.h"
 #include "ui/text_format.h"
 
 namespace unbraid {
@@ -17,6 +19,13 @@ QList<std::pair<std::string, QString>> model_grades() {
   return {{std::string(kBuiltinModel), ModelMenu::tr("Quick")},
           {std::string(kDefaultModel), ModelMenu::tr("Better")},
           {"best-four", ModelMenu::tr("Best")}};
+}
+
+void add_caption(QMenu& menu, const QString& text) {
+  auto* const action = new QWidgetAction(&menu);
+  action->setDefaultWidget(
+      make_panel(nullptr, row({make_label(text.toUpper(), "caption")}, 0, {12, 6, 12, 4})));
+  menu.addAction(action);
 }
 
 QString cost_text(const Services& services, const ModelListing& listing, const ModelSummary& summary,
@@ -38,7 +47,8 @@ QString model_title(const Services& services, const std::string& name) {
     if (model == name) return grade;
   }
   const bool is_job = services.store.catalogue().find_recipe(name) != nullptr;
-  return is_job ? to_qt(stem_title(name)).replace('-', ' ') : to_qt(name);
+  const bool has_makers_name = name.find('_') != std::string::npos;
+  return is_job && !has_makers_name ? to_qt(stem_title(name)).replace('-', ' ') : to_qt(name);
 }
 
 void offer_models(QMenu& menu, const Services& services, double song_seconds, const std::string& current,
@@ -53,7 +63,7 @@ void offer_models(QMenu& menu, const Services& services, double song_seconds, co
       if (!summary.usable) continue;
       if (!std::exchange(captioned, true)) {
         menu.addSeparator();
-        menu.addAction(caption)->setEnabled(false);
+        add_caption(menu, caption);
       }
       const QString name = to_qt(listing.name);
       const QString title = model_title(services, listing.name).replace('&', "&&");
@@ -67,7 +77,7 @@ void offer_models(QMenu& menu, const Services& services, double song_seconds, co
     std::erase_if(left, belongs);
   };
   menu.setToolTipsVisible(true);
-  menu.addAction(ModelMenu::tr("Drums, bass, other and vocals"))->setEnabled(false);
+  add_caption(menu, ModelMenu::tr("Drums, bass, other and vocals"));
   for (const auto& grade : model_grades())
     add_group({}, [&grade](const ModelListing& listing) { return listing.name == grade.first; });
   add_group(ModelMenu::tr("Other jobs"), [&services](const ModelListing& listing) {

@@ -18,7 +18,9 @@ enum ClickChoice { no_added_click, click_with_music, click_by_itself };
 MusicFields::MusicFields(Form& form, QObject* owner) : QObject(owner), form_(form) {
   form.add_caption(tr("TEMPO, KEY AND LOUDNESS"));
   click_ = add_combo(tr("Click"), tr("Click to add"),
-                     {tr("Add none"), tr("In a mix, or beside stems"), tr("A file of its own")});
+                     {tr("Add none"), tr("With the music"), tr("As its own file")});
+  click_->setToolTip(tr("With the music, it goes into a mix, or into a file beside the stems"));
+  click_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   count_in_ = add_combo(tr("Count-in"), tr("Count-in to add"), {tr("Add none"), tr("1 bar")});
   for (int bars = 2; bars <= kMaxCountInBars; ++bars) count_in_->addItem(tr("%1 bars").arg(bars));
   key_ = add_combo(tr("To key"), tr("Target key"), {tr("As it is")});
@@ -26,6 +28,7 @@ MusicFields::MusicFields(Form& form, QObject* owner) : QObject(owner), form_(for
     const Key major{tonic, Mode::major};
     key_->addItem(tr("%1 or %2").arg(to_qt(major.name()), to_qt(major.relative().name())));
   }
+  key_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   tempo_ = add_target(tr("To tempo"), tr("Change the tempo"),
                       make_number(tr("Target tempo"), kSlowestBpm, kFastestBpm, 1, tr(" BPM")), 120);
   loudness_ =

@@ -45,12 +45,15 @@ Preferences Preferences::load() {
   loaded.model_offer_declined = file.value("model_offer_declined").toBool();
   loaded.export_folder = folder("export_folder", "Unbraid");
   loaded.recent = file.value("recent").toStringList();
+  loaded.open_entry = file.value("open_entry").toLongLong();
   loaded.geometry = file.value("geometry").toByteArray();
   try {
     loaded.export_options = export_options_from_json(file.value("export_options").toString().toStdString());
   } catch (const Error&) {
     loaded.export_options = {};
   }
+  const QVariantMap heights = file.value("lane_heights").toMap();
+  for (const auto& [stem, pixels] : heights.asKeyValueRange()) loaded.lane_heights[stem] = pixels.toInt();
   file.beginGroup("song_seconds");
   for (const QString& name : file.childKeys()) loaded.song_seconds[name] = file.value(name).toDouble();
   return loaded;
@@ -81,7 +84,11 @@ void Preferences::save() const {
   file.setValue("export_folder", path_text(export_folder));
   file.setValue("export_options", to_qt(to_json(export_options)));
   file.setValue("recent", recent);
+  file.setValue("open_entry", qlonglong{open_entry});
   file.setValue("geometry", geometry);
+  QVariantMap heights;
+  for (const auto& [stem, pixels] : lane_heights.asKeyValueRange()) heights[stem] = pixels;
+  file.setValue("lane_heights", heights);
   file.remove("song_seconds");
   file.beginGroup("song_seconds");
   for (const auto& [name, seconds] : song_seconds.asKeyValueRange()) file.setValue(name, seconds);

@@ -32,8 +32,10 @@ struct Preferences {
 
   std::filesystem::path export_folder;
   ExportOptions export_options;
-  QStringList recent;  // newest first
+  QStringList recent;           // newest first
+  std::int64_t open_entry = 0;  // of a set list, while one is open, so that a crash does not lose the place
   QByteArray geometry;
+  QMap<QString, int> lane_heights;  // in pixels, by stem
 };
 
 constexpr int kMaxCacheGigabytes = 2000;

@@ -50,7 +50,7 @@ void RemoteControl::make_commands(SectionController& sections) {
   commands_ = {
       {"play", tr("Play or pause"),
        [this] { transport_.player().playing() ? transport_.pause() : transport_.play(); }},
-      {"start", tr("Go to the start, or the loop's"),
+      {"start", tr("Start of the song or the loop"),
        [this] { seek(session_.looping() ? session_.loop()->start : 0); }},
       {"back", tr("Back 5 seconds"), [this] { skip(-kSkipSeconds); }},
       {"forward", tr("Forward 5 seconds"), [this] { skip(kSkipSeconds); }},
@@ -63,6 +63,7 @@ void RemoteControl::make_commands(SectionController& sections) {
       {"mark", tr("Start a section here"), [&sections] { sections.mark_playhead(); }},
       {"previous-loop", tr("Previous named loop"), triggering(jumps.previous_loop)},
       {"next-loop", tr("Next named loop"), triggering(jumps.next_loop)},
+      {"previous-song", tr("Previous song of the set list"), [this] { emit previous_song_requested(); }},
       {"next-song", tr("Next song of the set list"), [this] { emit next_song_requested(); }}};
 }
 
@@ -96,7 +97,8 @@ void RemoteControl::add_commands_to(QMenu& menu) {
 }
 
 void RemoteControl::perform(const std::string& id) {
-  if (!session_.song() && id != "next-song") return;
+  const bool plays_early = id == "play" && transport_.is_listening_early();
+  if (!session_.song() && !plays_early) return;
   // A media key goes by sections while there are any to go by.
   const std::vector<Section>& sections = session_.arrangement().sections;
   if (id == "previous") return perform(sections.empty() ? "start" : "previous-section");

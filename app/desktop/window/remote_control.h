@@ -44,6 +44,7 @@ class RemoteControl final : public QObject {
   /// The devices that are listened to, after each search for them.
   void devices_found(const QStringList& names);
   void next_song_requested();
+  void previous_song_requested();
 
  private:
   void make_commands(SectionController& sections);

@@ -55,8 +55,7 @@ void SetController::connect_entries() {
   connect(panel_, &SetPanel::move_requested, this, [this](std::optional<EntryId> before) {
     attempt_([&] { sets_.move(shown_->id, panel_->list().selected(), before); });
   });
-  connect(panel_, &SetPanel::remove_requested, this,
-          [this] { attempt_([&] { sets_.remove_entries(panel_->list().selected()); }); });
+  connect(panel_, &SetPanel::remove_requested, this, &SetController::remove_selected);
   connect(panel_, &SetPanel::note_changed, this, [this](EntryId entry, const QString& note) {
     attempt_([&] { sets_.set_note(entry, note.toStdString()); });
   });
@@ -85,6 +84,27 @@ void SetController::delete_set() {
     attempt_([&] { sets_.remove(set.id); });
 }
 
+void SetController::remove_selected() {
+  const std::vector<EntryId> chosen = panel_->list().selected();
+  const bool loses_work = std::ranges::any_of(plans_, [&](const PlannedSong& plan) {
+    const bool has_own = !plan.entry.note.empty() || plan.entry.performance != Performance{};
+    return has_own && std::ranges::count(chosen, plan.entry.id) > 0;
+  });
+  if (loses_work &&
+      ask(window_, tr("Take this out of the set?"),
+          tr("Its note, key, speed and mix in this set are forgotten."), {tr("Cancel"), tr("Take out")}) == 0)
+    return;
+  attempt_([&] { sets_.remove_entries(chosen); });
+}
+
+/// The mix that every entry has been given, as on a karaoke night.
+std::optional<Strips> SetController::shared_mix() const {
+  if (plans_.size() < 2) return std::nullopt;
+  const std::optional<Strips>& first = plans_.front().entry.performance.strips;
+  const auto has_it = [&](const PlannedSong& plan) { return plan.entry.performance.strips == first; };
+  return std::ranges::all_of(plans_, has_it) ? first : std::nullopt;
+}
+
 void SetController::change_selected(const std::function<void(Performance&)>& how) {
   memory_.keep();
   attempt_([&] {
@@ -100,12 +120,16 @@ void SetController::change_selected(const std::function<void(Performance&)>& how
 void SetController::add(const std::vector<SongId>& songs, std::optional<EntryId> before) {
   if (songs.empty()) return;
   std::vector<EntryId> added;
-  attempt_([&] {
+  const bool names_singers = !plans_.empty() && !plans_.back().entry.note.empty();
+  attempt_([&, mix = shared_mix()] {
     if (!shown_) shown_ = SetList{sets_.create(tr("My set").toStdString())};
     added = sets_.insert(shown_->id, songs, before);
+    if (!mix) return;
+    for (const EntryId entry : added) sets_.set_performance(entry, {.strips = mix});
   });
   panel_->list().select(added);
   panel_->list().scrollTo(panel_->list().currentIndex());
+  if (names_singers && added.size() == 1) panel_->edit_note();
 }
 
 void SetController::refresh(const std::string& usual_model) {

@@ -34,6 +34,8 @@ class SetController final : public QObject {
   void name_set(const QString& title, const QString& proposal,
                 const std::function<void(const std::string&)>& use);
   void delete_set();
+  void remove_selected();
+  std::optional<Strips> shared_mix() const;
   void change_selected(const std::function<void(Performance&)>& how);
   const StemLayout& stems_of(const std::string& model);
 

@@ -61,6 +61,7 @@ void SetExporter::ask_and_export(const SetList& set) {
   lay_out_dialog(dialog, tr("Export Set List"), column({heading, text, 6, form}), {cancel, accept}, kWidth);
   if (dialog.exec() != QDialog::Accepted) return;
   preferences.export_folder = folder->folder();
+  preferences.export_options.format = static_cast<AudioFormat>(format->currentIndex());
   preferences.save();
   start(set, static_cast<AudioFormat>(format->currentIndex()), folder->folder());
 }

@@ -1,5 +1,8 @@
 #include "app/desktop/window/set_player.h"
 
+#include <QApplication>
+
+#include "app/desktop/window/dialogs.h"
 #include "app/engine/library/preparation.h"
 #include "dsp/os/file_status.h"
 #include "ui/editor_actions.h"
@@ -50,12 +53,36 @@ bool SetPlayer::waits() const {
   return memory_.entry() && set_with_id(services_.library(), memory_.entry()->set).waits;
 }
 
+bool SetPlayer::may_interrupt(const QString& question, const QString& answer) const {
+  if (!memory_.entry() || !transport_.player().playing()) return true;
+  return ask(bar_->window(), question, tr("A song of the set is playing, and would stop."),
+             {tr("Keep playing"), answer}) == 1;
+}
+
+void SetPlayer::offer_to_resume() {
+  const EntryId left = services_.preferences.open_entry;
+  if (left == 0) return;
+  const Library& library = services_.library();
+  const std::optional<SetEntry> entry = library.sets.entry(left);
+  const std::optional<LibrarySong> song = entry ? library.songs.get(entry->song) : std::nullopt;
+  if (!song) return;
+  const QString text = tr("The set list %1 was left at %2.")
+                           .arg(to_qt(set_with_id(library, entry->set).name), to_qt(song->title));
+  notices_.post(
+      "resume",
+      {Notice::Kind::info, text, {{tr("Go on from there"), [this, left] { open_entry(left, false); }}}});
+}
+
 void SetPlayer::play_from(EntryId entry) {
+  if (may_interrupt(tr("Start the set from this song?"), tr("Start from here"))) open_entry(entry, true);
+}
+
+void SetPlayer::open_entry(EntryId entry, bool play) {
   const std::optional<SetEntry> found = services_.library().sets.entry(entry);
   if (!found) return;
   entries_ = services_.library().sets.entries(found->set);
   place_after_ = std::ranges::find(entries_, entry, &SetEntry::id) - entries_.begin();
-  step(1, true);
+  step(1, play);
 }
 
 void SetPlayer::step(int direction, bool play) {
@@ -72,6 +99,7 @@ void SetPlayer::step(int direction, bool play) {
       break;
     }
     if (song) skipped << to_qt(song->title);
+    if (song && song->problem.empty()) services_.library().songs.note_missing(std::vector{song->id});
   }
   if (skipped.isEmpty()) return;
   notices_.post("set",
@@ -85,14 +113,19 @@ void SetPlayer::begin_entry() {
   // The song's own volume is set aside, but a change to it from here on is heard.
   transport_.set_trim_db(entry ? matching_gain_db(entry->lufs) - session_.arrangement().master_db : 0);
   if (plays) transport_.play();
+  notices_.withdraw("resume");
+  if (const EntryId open = entry ? entry->id : 0;
+      std::exchange(services_.preferences.open_entry, open) != open)
+    services_.preferences.save();
   was_playing_ = plays;
   entry ? timer_.start() : timer_.stop();
   emit moved();
 }
 
 void SetPlayer::watch_for_end() {
-  const Player& player = transport_.player();
-  const bool playing = player.playing();
+  // A dialog may hold work on this song, such as lyrics that are being tapped.
+  if (QApplication::activeModalWidget() != nullptr) return;
+  const bool playing = transport_.player().playing();
   const bool has_stopped = was_playing_ && !playing;
   was_playing_ = playing;
   if (has_stopped && transport_.position() >= session_.song()->shape().frames) step(1, !waits());
@@ -111,12 +144,17 @@ void SetPlayer::refresh() {
   }
   previous_->setEnabled(playing && place_before_ >= 0);
   next_->setEnabled(playing && place_after_ < std::ssize(entries_));
-  if (!playing) return bar_->hide();
+  if (!playing) {
+    emit place_changed({}, {});
+    return bar_->hide();
+  }
 
   QStringList place{to_qt(set_with_id(library, playing->set).name)};
+  QString note;
   if (const auto open = std::ranges::find(entries_, playing->id, &SetEntry::id); open != entries_.end()) {
     place << tr("%1 of %2").arg(open - entries_.begin() + 1).arg(entries_.size());
-    place << to_qt(open->note);
+    note = to_qt(open->note);
+    place << note;
   }
   place.removeAll(QString());
   QString coming = tr("This is the last song");
@@ -127,6 +165,7 @@ void SetPlayer::refresh() {
   }
   bar_->show_place(place.join("  ·  "), coming);
   bar_->show();
+  emit place_changed(note, next_->isEnabled() ? coming : QString());
 }
 
 }  // namespace unbraid

@@ -22,15 +22,22 @@ class SetPlayer final : public QObject {
   QAction* next() const { return next_; }
 
   void play_from(EntryId entry);
+  /// Asks before something that would cut short an entry that is being heard. True if there is none.
+  bool may_interrupt(const QString& question, const QString& answer) const;
+  /// If the program ended in the middle of a set.
+  void offer_to_resume();
   /// After the library has changed.
   void refresh();
 
  signals:
   /// Another entry is open, or none is.
   void moved();
+  /// For the singer's screen: the open entry's note, and what comes next. Both are empty outside a set.
+  void place_changed(const QString& note, const QString& coming);
 
  private:
   void begin_entry();
+  void open_entry(EntryId entry, bool play);
   void watch_for_end();
   /// Opens the nearest entry in that direction whose file is there.
   void step(int direction, bool play);

@@ -17,15 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Windows-1252, which is Latin-1 but for the punctuation and letters listed here.
-std::string from_latin1(std::string_view bytes) {
-  constexpr std::u16string_view kFrom0x80 = u"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
-  std::string text;
-  for (const unsigned char byte : bytes)
-    text += utf8_of((byte & 0xe0) == 0x80 ? kFrom0x80[byte - 0x80] : byte);
-  return text;
-}
-
 std::string percent_decoded(std::string_view url) {
   std::string path;
   for (std::size_t at = 0; at < url.size(); ++at) {

@@ -107,12 +107,9 @@ std::string lyrics_as_lrc(const std::vector<LyricLine>& lines) {
 
 SongLyrics read_lyrics_file(const std::filesystem::path& file) {
   const std::string stored = without_byte_order_mark(read_file(file, kMaxLyricsFileBytes));
-  const std::string text = valid_utf8(stored, '?');
+  const std::string text = valid_utf8(stored, '?') == stored ? stored : from_latin1(stored);
   SongLyrics lyrics{.lines = naming_file(file, [&] { return parse_lyrics(text); })};
   if (lyrics.lines.empty()) lyrics.untimed = text;
-  if (text != stored)
-    lyrics.notice =
-        file_error(file, "is not in UTF-8, so some letters show as '?'; save it again as UTF-8").what();
   return lyrics;
 }
 

@@ -34,7 +34,7 @@ std::optional<std::filesystem::path> file_beside(const std::filesystem::path& so
 std::vector<LyricLine> parse_lyrics(std::string_view text);
 std::string lyrics_as_lrc(const std::vector<LyricLine>& lines);
 
-/// LRC, SubRip or plain text, in UTF-8 or UTF-16. Throws an Error that names the file.
+/// LRC, SubRip or plain text, in UTF-8, UTF-16 or Windows-1252. Throws an Error that names the file.
 SongLyrics read_lyrics_file(const std::filesystem::path& file);
 
 /// The first with times, of an `.lrc` file beside the song, an `.srt` file, and its tags. It does not throw.

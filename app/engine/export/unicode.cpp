@@ -45,6 +45,14 @@ std::string without_byte_order_mark(std::string_view bytes) {
   return std::string(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
 }
 
+std::string from_latin1(std::string_view bytes) {
+  constexpr std::u16string_view kFrom0x80 = u"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
+  std::string text;
+  for (const unsigned char byte : bytes)
+    text += utf8_of((byte & 0xe0) == 0x80 ? kFrom0x80[byte - 0x80] : byte);
+  return text;
+}
+
 std::string utf8_of(char32_t code) {
   std::array<utf8proc_uint8_t, 4> units{};
   const utf8proc_ssize_t length = utf8proc_encode_char(static_cast<utf8proc_int32_t>(code), units.data());

@@ -8,6 +8,9 @@ namespace unbraid {
 /// Text without its byte order mark, and in UTF-8 if that mark said UTF-16.
 std::string without_byte_order_mark(std::string_view bytes);
 
+/// Windows-1252, which is Latin-1 with more punctuation and letters, as UTF-8.
+std::string from_latin1(std::string_view bytes);
+
 std::string utf8_of(char32_t code);
 /// With `stand_in` for each byte that is not part of a character.
 std::string valid_utf8(std::string_view text, char stand_in);

@@ -72,10 +72,12 @@ ExportResult export_entry(const Workshop& workshop, EntryId entry, const std::st
       folder);
 }
 
-std::string playlist_lines(const LibrarySong& song, const ExportResult& written) {
+std::string playlist_lines(const PlannedSong& plan, const ExportResult& written) {
+  const LibrarySong& song = plan.song;
+  const std::string note = plan.entry.note.empty() ? "" : concat(" (", plan.entry.note, ")");
   return concat("#EXTINF:", std::lround(written.shape.seconds()), ',', song.artist,
-                song.artist.empty() ? "" : " - ", song.title, '\n', written.paths.front().filename().string(),
-                '\n');
+                song.artist.empty() ? "" : " - ", song.title, note, '\n',
+                written.paths.front().filename().string(), '\n');
 }
 
 }  // namespace
@@ -96,7 +98,7 @@ SetExport export_set(const Workshop& workshop, const SetList& set, AudioFormat f
           export_entry(workshop, plans[index].entry.id, padded_number(index + 1, plans.size()), format,
                        result.folder, report);
       result.files.push_back(written.paths.front());
-      playlist += playlist_lines(plans[index].song, written);
+      playlist += playlist_lines(plans[index], written);
     } catch (const Error& error) {
       if (error.kind() == Error::Kind::cancelled || error.kind() == Error::Kind::disk_full) throw;
       result.failures.push_back(concat(plans[index].song.title, ": ", error.what()));

@@ -75,6 +75,33 @@ TEST_F(Beats, ABassPlayerLoopsABarAndExportsItWithAClick) {
   EXPECT_GT(peak(audio.view().frame_range(0, 50)), 0.4);
 }
 
+TEST_F(Beats, KeysStayCommandsWhileANumberHasTheFocus) {
+  run([&] {
+    open();
+    click("Speed in percent");
+    keys("ctrl+a 8 0 Up space q");
+    wait_for("a click", [&] { return arranged().click.on; });
+    keys("ctrl+a BackSpace Return l");
+    wait_for("a loop", [&] { return window->session().looping(); });
+    EXPECT_DOUBLE_EQ(in_window([&] { return arranged().speed; }), 0.81);
+  });
+}
+
+TEST_F(Beats, ALoopDrawnBehindThePlayheadIsEnteredAtOnce) {
+  run([&] {
+    open();
+    in_window([&] {
+      window->transport().seek(7 * kRate);
+      window->transport().player().set_device_rate(kRate);
+      window->transport().player().play();
+      return true;
+    });
+    press_and_move(point_in("Time ruler", 2.28 / 8), point_in("Time ruler", 4.21 / 8));
+    release();
+    wait_for("the jump", [&] { return window->transport().position() == kRate * 9 / 4; });
+  });
+}
+
 TEST_F(Beats, CorrectionsAreShownAndUndone) {
   run([&] {
     open();

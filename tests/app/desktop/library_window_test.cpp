@@ -269,6 +269,45 @@ TEST_F(LibraryWindow, GivesASetItsOwnKeyAndTheSongTheRest) {
   });
 }
 
+TEST_F(LibraryWindow, TakesALateSingerIntoAKaraokeSetAndGoesOnAfterACrash) {
+  const std::vector<fs::path> songs{write_song(1), write_song(2)};
+  run([&] {
+    keys("ctrl+l");
+    point_in("Add songs…");
+    in_window([&] { return window->take(songs, true), true; });
+    wait_for_rows(kEntryList, testing::SizeIs(2));
+    click("Mix in this set");
+    keys("k Return");
+    click_at(point_in_row(kEntryList, 1));
+    type_into("Note", "Ann");
+    click_at(point_in_row(kSongList, 0));
+    click("Add to set");
+    enter("Late Lisa");
+    wait_for_rows(kEntryList, testing::Contains(
+                                  testing::AllOf(StartsWith("Late Lisa  ·  Song 1"), HasSubstr("Karaoke"))));
+    keys("Delete");
+    wait_for_text("Take this out of the set?");
+    keys("Escape");
+    wait_for_main_window();
+
+    click("Play set");
+    wait_for_text("1 of 3");
+    keys("F11");
+    wait_for("the screen",
+             [] { return find("Lyrics screen") != nullptr && find("Lyrics screen")->isActiveWindow(); });
+    keys("ctrl+Next");
+    wait_for_text("2 of 3  ·  Ann");
+    keys("Escape");
+    wait_for_main_window();
+    keys("XF86AudioNext");
+    wait_for_text("3 of 3  ·  Late Lisa");
+  });
+  run([&] {
+    click("Go on from there");
+    wait_for_text("3 of 3  ·  Late Lisa");
+  });
+}
+
 TEST_F(LibraryWindow, RemembersThePlaceOfASongThatIsThenMovedAndRetagged) {
   const fs::path song = write_song(1);
   run([&] {

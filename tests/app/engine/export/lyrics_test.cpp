@@ -47,14 +47,14 @@ TEST_F(Lyrics, ComeFromAnLrcFileThenAnSrtFileThenTheTags) {
   EXPECT_THAT(find_lyrics(song, tags).lines, ElementsAre(LyricLine{4, 5, "één\none"}));
 }
 
-TEST_F(Lyrics, AreReadInUtf16AndPointOutAnotherEncoding) {
+TEST_F(Lyrics, AreReadInUtf16AndInWindows1252) {
   std::string wide = "\xff\xfe";
   for (const char letter : std::string("[00:01.00]\xe9")) wide += {letter, '\0'};
   EXPECT_THAT(read_lyrics_file(write_bytes(folder / "a.lrc", wide)).lines,
               ElementsAre(LyricLine{1, {}, "é"}));
-  const SongLyrics latin = read_lyrics_file(write_bytes(folder / "b.lrc", "[00:01.00]caf\xe9"));
-  EXPECT_THAT(latin.lines, ElementsAre(LyricLine{1, {}, "caf?"}));
-  EXPECT_THAT(latin.notice.value_or(""), HasSubstr("b.lrc: is not in UTF-8"));
+  const SongLyrics latin = read_lyrics_file(write_bytes(folder / "b.lrc", "[00:01.00]caf\xe9, c\x9cur"));
+  EXPECT_THAT(latin.lines, ElementsAre(LyricLine{1, {}, "café, cœur"}));
+  EXPECT_FALSE(latin.notice);
 }
 
 TEST_F(Lyrics, PastALimitAreRefusedByNameAndTheTagsStandIn) {
