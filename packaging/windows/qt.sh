@@ -28,7 +28,7 @@ qt_module() {
 build_qt6_base() {
   qt_module "${qt_options[@]}" -DBUILD_WITH_PCH=ON -DCMAKE_PROJECT_QtBase_INCLUDE="$qt_project" \
     -DFEATURE_{stack_protector,trivial_auto_var_init_pattern}=OFF -DFEATURE_system_zlib=ON -DFEATURE_system_{jpeg,png}=OFF \
-    -DFEATURE_{tabletevent,direct2d,cpp_winrt}=OFF \
+    -DFEATURE_{tabletevent,direct2d1_1,cpp_winrt}=OFF \
     -DFEATURE_{calendarwidget,colordialog,columnview,commandlinkbutton,datawidgetmapper,datetimeedit,dial}=OFF \
     -DFEATURE_{dockwidget,fontcombobox,fontdialog,graphicsview,lcdnumber,mdiarea,splashscreen,toolbox,wizard}=OFF \
     -DFEATURE_{style_windowsvista,style_windows11,systemtrayicon,undocommand,movie,pdf,mimetype_database}=OFF \
