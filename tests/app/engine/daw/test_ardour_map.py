@@ -2,6 +2,7 @@
 
 import base64
 import os
+import re
 import shutil
 import subprocess
 import time
@@ -27,21 +28,17 @@ IMPORT = """return function ()
   Editor:do_import(files, Editing.ImportDistinctFiles, Editing.ImportAsTrack, ARDOUR.SrcQuality.SrcBest,
     ARDOUR.MidiTrackNameSource.SMFTrackName, ARDOUR.MidiTempoMapDisposition.SMFTempoUse,
     Temporal.timepos_t(0), ARDOUR.PluginInfo(), ARDOUR.Track(), false)
-  local map, frames = Temporal.TempoMap.read(), {}
-  for bar = 1, %d do frames[bar] = map:sample_at_bbt(Temporal.BBT_TIME(bar, 1, 0)) end
-  local file = io.open([[%s]], "w")
-  file:write(table.concat(frames, " "), "\\n")
-  file:close()
+  Editor:access_action("Common", "Save")
 end"""
 
 
-def configure(folder, midi, answer):
+def configure(folder, midi):
     """Few questions at the start, and the import as the first script action, on F9."""
     folder.mkdir(parents=True)
     (folder / ".a7").touch()
     (folder / "config").write_text(ENGINE)
     (folder / "instant.xml").write_text("<instant><no-memory-warning/></instant>")
-    source = IMPORT % (midi, BARS, answer)
+    source = IMPORT % midi
     scripts = f"scripts = {{ {{ n = 'Import', s = '', f = [=[{source}]=], a = {{}} }} }}"
     encoded = base64.b64encode(scripts.encode()).decode()
     (folder / "ui_scripts").write_text(f'<UIScripts><ActionScript lua="Lua 5.3">{encoded}</ActionScript></UIScripts>')
@@ -51,19 +48,19 @@ def configure(folder, midi, answer):
 
 
 def bar_lines_in_ardour(folder, midi):
-    answer = folder / "bars.txt"
+    session = folder / "session/song.ardour"
     environment = os.environ | {"HOME": str(folder), "XDG_CONFIG_HOME": str(folder / "config")}
-    configure(folder / "config/ardour7", midi, answer)
+    configure(folder / "config/ardour7", midi)
     script = Path(__file__).with_name("ardour_new_session.lua")
     subprocess.run(["ardour7-lua", script, folder / "session"], env=environment, check=True, capture_output=True)
     started = [subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24"], stdout=subprocess.PIPE)]
     try:
         environment["DISPLAY"] = ":" + started[0].stdout.readline().decode().strip()
         started.append(subprocess.Popen(["openbox"], env=environment))
-        ardour = ["ardour", "--no-announcements", "--no-splash", folder / "session/song.ardour"]
+        ardour = ["ardour", "--no-announcements", "--no-splash", session]
         started.append(subprocess.Popen(ardour, env=environment))
-        deadline = time.monotonic() + 240
-        while not (answer.exists() and answer.read_text().endswith("\n")):
+        deadline = time.monotonic() + 120
+        while session.read_text().count("<Tempo ") < BARS:
             assert time.monotonic() < deadline, "Ardour did not import the map"
             # Return answers its questions about the audio device.
             subprocess.run(["xdotool", "key", "Return", "F9"], env=environment, check=True)
@@ -72,7 +69,9 @@ def bar_lines_in_ardour(folder, midi):
         for process in reversed(started):
             process.kill() if process.args[0] == "ardour" else process.terminate()
             process.wait()
-    return np.array(answer.read_text().split(), float) / 44100
+    ask = ["ardour7-lua", Path(__file__).with_name("ardour_bar_lines.lua"), session.parent, str(BARS)]
+    answer = subprocess.run(ask, env=environment, check=True, capture_output=True, text=True).stdout
+    return np.array(re.findall(r"bar line (\d+)", answer), float) / 44100
 
 
 @pytest.mark.skipif(shutil.which("ardour7-lua") is None, reason="needs Ardour 7")
