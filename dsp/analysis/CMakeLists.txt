@@ -7,7 +7,6 @@ unbraid_library(analysis HOT
     chords.cpp
     features.cpp
     groove.cpp
-    harmony.cpp
     interpret.cpp
     key_finder.cpp
     loudness.cpp

@@ -2,27 +2,15 @@
 
 #include <cmath>
 
-#include "dsp/analysis/harmony.h"
-
 namespace unbraid::analysis {
 namespace {
 
 constexpr auto kSecond = static_cast<Index>(kFrameRate);
 
-/// A clip that is cut out of a song starts with a rise of the whole spectrum, far above any that is played.
-void soften_cut(Series& onsets) {
-  constexpr Index kCut = 4;  // frames
-  const float played = peak_near(onsets, kCut + kSecond, kSecond);
-  for (float& onset : std::span(onsets).first(std::min(kCut, std::ssize(onsets))))
-    onset = std::min(onset, played);
-}
-
 /// What stands above the running mean, a little blurred, since no two players hit at just the same time.
-/// The mean is over about a quaver, so that a note still stands out in a dense run.
-Series peaks_of(Series onsets) {
-  soften_cut(onsets);
+Series peaks_of(const Series& onsets) {
   Series peaks = moving_mean(moving_mean(onsets, 1), 1);
-  const Series floors = moving_mean(onsets, kSecond / 8);
+  const Series floors = moving_mean(onsets, kSecond / 4);
   for (std::size_t frame = 0; frame < peaks.size(); ++frame)
     peaks[frame] = std::max(0.0F, peaks[frame] - floors[frame]);
   return peaks;
@@ -39,25 +27,23 @@ void level_out(Series& peaks, float faint) {
     peaks[frame] /= kCrest * std::sqrt(0.8F * std::max(0.0F, powers[frame]) + 0.2F * overall) + faint;
 }
 
-Series harmonic_changes(std::span<const PitchFrame> pitches) {
-  constexpr double kReach = 0.3 * kFrameRate;
-  Series changes(pitches.size());
-  for (Index place = 0; place < std::ssize(pitches); ++place)
-    changes[place] = change_at(pitches, static_cast<double>(place * kPitchStride), kReach).chord;
+Series harmonic_changes(const Notes& notes, std::size_t pitch_frames) {
+  constexpr double kReach = 0.4;  // seconds
+  Series changes(pitch_frames);
+  for (std::size_t frame = 0; frame < pitch_frames; ++frame)
+    changes[frame] = notes.change_at(static_cast<double>(frame) / kPitchRate, kReach);
   return changes;
 }
 
 }  // namespace
 
-Accents find_accents(const Features& features) {
+Accents find_accents(const Features& features, const Notes& notes) {
   // By player: an onset that is about 20 dB below the usual one in a mix, and the weight in the pulse.
   constexpr std::array<float, kPlayers> kFaint{0.08F, 0.03F, 0.02F, 0.02F, 0.01F, 0.02F};
   constexpr std::array<double, kPlayers> kWeights{1, 1, 0.3, 0.7, 0.7, 0.3};
-  constexpr double kHarmonyWeight = 20;  // in a full mix, a new chord is only a small change
+  constexpr double kHarmonyWeight = 2;
 
-  Accents accents{.pulse = Series(features.attacks.size()),
-                  .accompaniment = ramp(features.band.power, 0.02, 0.05),
-                  .pitches = features.pitches};
+  Accents accents{.pulse = Series(features.attacks.size())};
   for (int player = 0; player < kPlayers; ++player) {
     Series& own = accents.players[player];
     own = peaks_of(features.onsets[player]);
@@ -67,7 +53,7 @@ Accents find_accents(const Features& features) {
   }
   level_out(accents.pulse, 0.1F);
 
-  const Series changes = harmonic_changes(features.pitches);
+  const Series changes = harmonic_changes(notes, features.pitches.size());
   accents.stress = accents.pulse;
   for (std::size_t frame = 0; frame < accents.stress.size(); ++frame)
     accents.stress[frame] *=

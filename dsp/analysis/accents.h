@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
-#include <span>
 
 #include "dsp/analysis/features.h"
+#include "dsp/analysis/notes.h"
 
 namespace unbraid::analysis {
 
@@ -18,12 +18,8 @@ struct Accents {
   Series pulse;
   /// The same with changes of harmony, which tell the beat from the off-beat.
   Series stress;
-  /// From 0 to 1: whether instruments hold notes, as they do in little speech and in no noise.
-  double accompaniment = 0;
-  /// Those of the features, which must outlive this.
-  std::span<const PitchFrame> pitches;
 };
 
-Accents find_accents(const Features& features);
+Accents find_accents(const Features& features, const Notes& notes);
 
 }  // namespace unbraid::analysis

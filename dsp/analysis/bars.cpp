@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "dsp/analysis/groove.h"
-#include "dsp/analysis/harmony.h"
 
 namespace unbraid::analysis {
 namespace {
@@ -36,15 +35,13 @@ Series hits_by_beat(std::span<const double> beats, const Series& accents, double
 }
 
 /// In units of its own spread, unless that is too small to mean anything.
-Series changes_by_beat(std::span<const double> beats, const Accents& accents, double reach_in_beats,
-                       float bass_share) {
+Series changes_by_beat(std::span<const double> beats, const Notes& notes, double reach_in_beats) {
   Series changes = contrast_by_beat(beats, [&](double frame, double length) {
     const double reach = reach_in_beats * length;
-    const Change change = change_at(accents.pitches, frame, reach);
-    return frame < reach / 2 ? 0 : std::lerp(change.chord, change.bass, bass_share);
+    return frame < reach / 2 ? 0 : notes.change_at(frame / kFrameRate, reach / kFrameRate);
   });
   const double power = std::inner_product(changes.begin(), changes.end(), changes.begin(), 0.0);
-  const auto spread = static_cast<float>(std::sqrt(power / static_cast<double>(changes.size())) + 0.02);
+  const auto spread = static_cast<float>(std::sqrt(power / static_cast<double>(changes.size())) + 0.03);
   for (float& change : changes) change /= spread;
   return changes;
 }
@@ -86,14 +83,6 @@ int find_meter(std::span<const double> beats, const Accents& accents, const std:
   return best;
 }
 
-/// Not if an upbeat comes before it, or the cut with which a clip starts.
-bool starts_the_song(double beat, const Accents& accents) {
-  constexpr float kHeard = 0.3F;
-  const Index lead_in = std::clamp<Index>(std::llround(beat - 2 * kOnTime), 0, std::ssize(accents.pulse));
-  return std::ranges::none_of(std::span(accents.pulse).first(lead_in),
-                              [](float accent) { return accent > kHeard; });
-}
-
 /// For each beat, the evidence that it has each place in the bar.
 using PlaceScores = std::vector<std::array<double, kLongestBar>>;
 
@@ -102,20 +91,20 @@ PlaceScores score_places(std::span<const double> beats, int meter, const Accents
   std::array<Series, kPlayers> hits;
   for (int player = 0; player < kPlayers; ++player)
     hits[player] = hits_by_beat(beats, accents.players[player]);
-  const double backbeat = meter == 4 ? ramp(backbeat_of(beats, accents), 0.05, 0.3) : 0;
+  const double backbeat = meter == 4 ? ramp(groove_of(beats, accents).backbeat, 0.05, 0.3) : 0;
 
   PlaceScores scores(beats.size());
   for (std::size_t beat = 0; beat < beats.size(); ++beat) {
-    const double harmony = 0.6 * changes[0][beat] + 0.6 * changes[1][beat] + 0.3 * changes[2][beat];
-    const double weight =
-        1.3 * hits[kick][beat] + 0.7 * hits[bass][beat] + 0.3 * hits[other][beat] + 0.1 * hits[snare][beat];
+    const double harmony = 0.3 * changes[0][beat] + 0.4 * changes[1][beat] + 0.3 * changes[2][beat];
+    const double weight = hits[kick][beat] + 0.7 * hits[bass][beat] + 0.3 * hits[other][beat] +
+                          0.3 * hits[cymbals][beat] + 0.1 * hits[snare][beat];
     scores[beat][0] = harmony + weight;
     if (meter != 4) continue;
-    scores[beat][2] = 0.15 * (harmony + weight);
+    scores[beat][2] = 0.3 * (harmony + weight);
     scores[beat][1] = 1.5 * backbeat * hits[snare][beat];
     scores[beat][3] = scores[beat][1];
   }
-  if (starts_the_song(beats.front(), accents)) scores.front()[0] += 2;  // most start on a bar line
+  scores.front()[0] += 2;  // most songs start on a bar line
   return scores;
 }
 
@@ -151,12 +140,10 @@ std::vector<int> count_bars(const PlaceScores& scores, int meter) {
 
 }  // namespace
 
-Bars find_bars(std::span<const double> beats, const Accents& accents) {
-  // The bass marks the very beat of a change. Over longer spans it wanders, and the chords say more.
-  std::vector<Series> changes{changes_by_beat(beats, accents, 1, 0.5F),
-                              changes_by_beat(beats, accents, 2, 0)};
+Bars find_bars(std::span<const double> beats, const Accents& accents, const Notes& notes) {
+  std::vector<Series> changes{changes_by_beat(beats, notes, 1), changes_by_beat(beats, notes, 2)};
   const int meter = find_meter(beats, accents, changes);
-  changes.push_back(changes_by_beat(beats, accents, meter, 0));
+  changes.push_back(changes_by_beat(beats, notes, meter));
   return {meter, count_bars(score_places(beats, meter, accents, changes), meter)};
 }
 

@@ -13,6 +13,6 @@ struct Bars {
 };
 
 /// Groups two or more beats, which are frames, into bars of 3, 4, 5 or 7. An odd bar may lie between them.
-Bars find_bars(std::span<const double> beats, const Accents& accents);
+Bars find_bars(std::span<const double> beats, const Accents& accents, const Notes& notes);
 
 }  // namespace unbraid::analysis

@@ -106,6 +106,7 @@ bool keeps_to(const Line& line, std::span<const Hit> hits) {
 /// The roundest tempo that moves neither end of the song by more than the error of the measurement.
 double roundest_bpm(const Line& line, std::span<const Hit> hits) {
   std::vector<double> misses;
+  misses.reserve(hits.size());
   for (Index beat = 0; beat < std::ssize(hits); ++beat)
     misses.push_back(std::abs(hits[beat].time - line.at(beat)));
   const auto count = static_cast<double>(hits.size());
@@ -150,6 +151,7 @@ BeatGrid drifting_grid(std::span<const Hit> hits) {
 
 BeatGrid time_beats(std::span<const double> beats, const Features& features, const Accents& accents) {
   std::vector<Hit> hits;
+  hits.reserve(beats.size());
   for (const double beat : beats) hits.push_back(hit_near(beat, features, accents));
   const Line line = fit_robustly(hits);
   BeatGrid grid = keeps_to(line, hits) ? steady_grid(line, hits) : drifting_grid(hits);

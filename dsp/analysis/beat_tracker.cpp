@@ -14,18 +14,10 @@ using Beats = std::vector<double>;  // frames
 
 constexpr float kPlayed = 0.15F;  // of the pulse
 
-/// For a beat that is longer than its period by the share `strain`. A stiff chain cannot creep over to loud
-/// off-beats, but the cost of a large strain grows only evenly, so that it can still follow a real jump.
-double cost_of_strain(double strain) {
-  constexpr double kStiffness = 200;
-  constexpr double kYield = 0.06;
-  const double elastic = std::min(std::abs(strain), kYield);
-  return kStiffness * elastic * (2 * std::abs(strain) - elastic);
-}
-
 /// The chain of frames that gathers the most stress while keeping to the passage's periods times `ratio`.
 /// This is the dynamic programme of Ellis (2007), with a tempo that moves.
 Beats chain_beats(const Series& stress, const Passage& passage, double ratio) {
+  constexpr double kStiffness = 100;
   const Index count = passage.end - passage.first;
   std::vector<double> scores(count);
   std::vector<int> gaps(count);  // to the beat before, or 0
@@ -35,7 +27,8 @@ Beats chain_beats(const Series& stress, const Passage& passage, double ratio) {
     double best = static_cast<double>(frame) < 1.1 * period ? 0 : std::numeric_limits<double>::lowest();
     for (auto gap = static_cast<int>(0.75 * period); gap <= std::min<Index>(frame, std::lround(1.3 * period));
          ++gap) {
-      const double score = scores[frame - gap] - cost_of_strain(gap / period - 1);
+      const double strain = gap / period - 1;
+      const double score = scores[frame - gap] - kStiffness * strain * strain;
       if (score < best) continue;
       best = score;
       gaps[frame] = gap;
@@ -63,20 +56,15 @@ Beats off_beats_of(const Beats& beats) {
 }
 
 /// A logarithm of odds: how much like the beat that people would tap these are.
-/// The weights are rounded from a fit to the development songs of tests/bench/analysis/open_songs.py,
-/// but for those of silence and bareness, which need only outweigh the rest for a metronome.
 double plausibility_of(const Beats& beats, double bpm, double salience, const Accents& accents) {
   // Tapped tempi lie around two beats a second, and seldom an octave from that. The centre lies a
   // little higher, since a slower level always has the stronger beats and repeats the better.
-  const double octaves = std::log2(bpm / 132) / 0.35;
+  const double octaves = std::log2(bpm / 135) / 0.6;
   const Groove groove = groove_of(beats, accents);
   constexpr double kFloor = 0.02;
-  const double pulse =
-      4 * std::log(salience + kFloor) + std::log(groove.on_beat + kFloor) - 6 * groove.silence;
-  const double division = 2.2 * groove.halving + 3 * groove.bareness - 2.4 * groove.crowding;
-  const double drums = 4 * groove.backbeat + 2.5 * groove.kick_on_beats;
-  const double harmony = 2.2 * (groove.chords_on_beats + groove.chords_on_bars);
-  return -0.5 * octaves * octaves + pulse + division + drums + harmony;
+  return -0.5 * octaves * octaves + 2 * std::log(salience + kFloor) +
+         1.5 * std::log(groove.on_beat + kFloor) + 2 * groove.backbeat + 0.7 * groove.division -
+         1.2 * groove.evenness - groove.crowding;
 }
 
 /// Tries each level of the meter that the passage's tempo could belong to, on the beat and off it.
@@ -100,13 +88,11 @@ Beats beats_of_passage(const Passage& passage, const Tempogram& tempogram, const
 }
 
 /// Goes by the clearer half of the song, so that a free introduction does not cost it its tempo.
-double confidence_of(Series saliences, const Accents& accents) {
+double confidence_of(Series saliences, double seconds) {
   std::ranges::sort(saliences);
   const double clarity = mean_of(std::span(saliences).subspan(saliences.size() / 2));
-  // A few syllables fall in step by chance, so a short clip must show more, above all if no band plays.
-  const double seconds = static_cast<double>(accents.pulse.size()) / kFrameRate;
-  const double luck = std::lerp(0.9, 0.55, accents.accompaniment);
-  const double chance = std::clamp(luck / std::sqrt(seconds), 0.12, luck / 3);
+  // A few syllables fall in step by chance, so a short clip must show more.
+  const double chance = std::clamp(0.9 / std::sqrt(seconds), 0.12, 0.3);
   return ramp(clarity, chance, 0.5);
 }
 
@@ -146,7 +132,8 @@ TrackedBeats track_beats(const Accents& accents, const Workers& workers) {
   }
   trim_to_playing(beats, accents);
   mend_jumps(beats, accents);
-  const double confidence = confidence_of(std::move(saliences), accents);
+  const double confidence =
+      confidence_of(std::move(saliences), static_cast<double>(accents.pulse.size()) / kFrameRate);
   if (beats.size() < kFewestBeats || confidence == 0) return {};
   return {std::move(beats), confidence};
 }

@@ -6,23 +6,16 @@
 
 namespace unbraid::analysis {
 
-/// How a song sounds against one choice of beats. Each figure is about 1 for fully, and 0 for not at all.
-/// The last four fall below 0 where the song speaks against the choice.
+/// How a song sounds against one choice of beats. Each figure is 0 for not at all, and about 1 for fully.
 struct Groove {
-  double on_beat = 0;          // the beats are stressed
-  double silence = 0;          // hardly any of them sounds
-  double backbeat = 0;         // the snare drum is on every second beat, and less on the others
-  double crowding = 0;         // notes come faster than four to a beat
-  double bareness = 0;         // as from a metronome, every beat sounds, and nothing sounds between them
-  double halving = 0;          // the beats are divided in two rather than in three
-  double kick_on_beats = 0;    // the kick drum is surer on a beat than anywhere between
-  double chords_on_beats = 0;  // the harmony changes on the beats rather than half-way between them
-  double chords_on_bars = 0;   // it changes most at one place in a bar
+  double on_beat = 0;   // the beats are stressed
+  double backbeat = 0;  // the snare drum is on every second beat, and less on the others
+  double division = 0;  // something is played between the beats
+  double evenness = 0;  // what is played half-way between the beats is as strong as they are
+  double crowding = 0;  // notes come faster than four to a beat
 };
 
-/// `beats` are two or more frames.
+/// `beats` are frames.
 Groove groove_of(std::span<const double> beats, const Accents& accents);
-/// That figure alone.
-double backbeat_of(std::span<const double> beats, const Accents& accents);
 
 }  // namespace unbraid::analysis

@@ -7,9 +7,9 @@
 namespace unbraid::analysis {
 namespace {
 
-MarkedBeats find_beats(const Accents& accents, const Workers& workers) {
+MarkedBeats find_beats(const Accents& accents, const Notes& notes, const Workers& workers) {
   MarkedBeats found{.beats = track_beats(accents, workers)};
-  if (!found.beats.frames.empty()) found.bars = find_bars(found.beats.frames, accents);
+  if (!found.beats.frames.empty()) found.bars = find_bars(found.beats.frames, accents, notes);
   return found;
 }
 
@@ -36,9 +36,10 @@ void add_harmony(const Notes& notes, double seconds, Analysis& analysis) {
 Analysis interpret(const Features& features, const std::optional<MarkedBeats>& marked,
                    const Workers& workers) {
   Analysis analysis{.tuning_cents = find_tuning(features)};
-  const Accents accents = find_accents(features);
-  add_rhythm(marked ? *marked : find_beats(accents, workers), features, accents, analysis);
-  if (analysis.tuning_cents) add_harmony(Notes(features, *analysis.tuning_cents), features.seconds, analysis);
+  const Notes notes(features, analysis.tuning_cents.value_or(0));
+  const Accents accents = find_accents(features, notes);
+  add_rhythm(marked ? *marked : find_beats(accents, notes, workers), features, accents, analysis);
+  if (analysis.tuning_cents) add_harmony(notes, features.seconds, analysis);
   return analysis;
 }
 

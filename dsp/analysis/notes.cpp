@@ -16,6 +16,16 @@ float length_of(const Chroma& chroma) {
   return std::sqrt(std::inner_product(chroma.begin(), chroma.end(), chroma.begin(), 0.0F));
 }
 
+/// A note that ends is no change, and one that starts out of silence is half of one.
+float novelty(const Chroma& before, const Chroma& after) {
+  constexpr float kFaint = 0.05F;
+  const float length_before = length_of(before);
+  const float length_after = length_of(after);
+  const float presence = length_after / (length_after + 0.25F * length_before + kFaint);
+  const float contrast = 0.5F + 0.5F * length_before / (length_before + kFaint);
+  return presence * contrast * (1 - likeness(before, after));
+}
+
 }  // namespace
 
 std::optional<double> find_tuning(const Features& features) {
@@ -78,6 +88,14 @@ Chroma Notes::sung() const {
   Chroma chroma = in_semitones(features_.sung_notes);
   for (float& note : chroma) note /= std::max(1.0F, static_cast<float>(features_.pitches.size()));
   return chroma;
+}
+
+float Notes::change_at(double time, double reach) const {
+  const Sound before = between(time - reach, time);
+  const Sound after = between(time, time + reach);
+  constexpr float kBassShare = 0.3;
+  return (1 - kBassShare) * novelty(before.notes, after.notes) +
+         kBassShare * novelty(before.bass, after.bass);
 }
 
 }  // namespace unbraid::analysis

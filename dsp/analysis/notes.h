@@ -34,6 +34,9 @@ class Notes {
   /// The singer's mean over the song.
   Chroma sung() const;
 
+  /// From 0 to 1: how far the harmony in the `reach` seconds after `time` differs from that before it.
+  float change_at(double time, double reach) const;
+
  private:
   Chroma in_semitones(const FineChroma& fine) const;
 

@@ -30,7 +30,7 @@ class Repetition {
   Series around(Index centre) {
     const Index start = centre - kWindow / 2;
     std::ranges::fill(powers_, 0.0F);
-    for (const Series& player : accents_.players) add_power(player, start, 0.5);
+    for (const Series& player : accents_.players) add_power(player, start, 0.3);
     add_power(accents_.pulse, start, 1);
     Series lags = correlation();
 

@@ -51,8 +51,6 @@ STYLES = {
     "shuffle": Style(4, (75, 160), "x...x..o", "..x...x.", "xoxoxoxo", "xoxo5o5o", ".x.x.x.x", swing=2 / 3),
     "jazz": Style(4, (100, 170), "o.......", "...o....", "x.xox.xo", "x.5.x.5.", "x..x....", swing=0.64),
     "ska": Style(4, (80, 150), "x...x...", "..x...x.", "oxoxoxox", "x.x.5.x.", ".x.x.x.x"),
-    "reggae": Style(4, (100, 160), "....x...", "....x...", "oxoxoxox", "x..x.5..", ".x.x.x.x"),
-    "punk": Style(4, (90, 160), "o...o...", ".x.x.x.x", ".x.x.x.x", "x.x.5.x.", "xxxxxxxx"),
     "country": Style(4, (100, 175), "x...x...", "ooxoooxo", "..o...o.", "x...5...", "..x...x."),
     "latin": Style(
         4, (85, 125), "x...x...x...x...", "...x..x....x..x.", "x." * 8, "x..x..5.x..x..5.", "x.....x.....x..."

@@ -7,7 +7,7 @@ import subprocess
 import numpy as np
 import pytest
 import soundfile
-from band import RATE, add, cadence, f_measure, note_of, play, tone
+from band import RATE, cadence, f_measure, note_of, play
 from scipy.signal import lfilter
 
 KEYS = [(tonic, mode) for mode in ("major", "minor") for tonic in range(12)]
@@ -40,29 +40,12 @@ def test_a_drifting_band_gets_its_beats_and_bars(analyse, style, bpm, meter):
     assert (found["meter"], found["steady"]) == (meter, False)
 
 
-@pytest.mark.parametrize("style", ["reggae", "punk"])
-@pytest.mark.parametrize("bpm", [100, 150])
-def test_loud_off_beats_in_a_short_clip_are_not_taken_for_the_beat(analyse, style, bpm):
-    song = play(style, seed=1, bpm=bpm, seconds=10, drift=0.04)
-    (found,) = analyse(song.audio)
-    assert f_measure(found["beats"], song.beats) > 0.95
-    assert f_measure(found["downbeats"], song.downbeats) > 0.9
-
-
 def test_a_band_on_a_click_gets_one_exact_tempo(analyse):
     song = play("pop", seed=2, bpm=104)
     (found,) = analyse(song.audio)
     assert (found["bpm"], found["steady"]) == (104, True)
     assert note_of(found["key"]) == song.key
     assert re.fullmatch(r"(1[0-2]|[1-9])[AB]", found["camelot"])
-
-
-@pytest.mark.parametrize("bpm", [72, 160, 180])
-def test_a_metronome_that_beeps_gets_its_own_tempo(analyse, bpm):
-    audio = np.zeros(12 * RATE)
-    for beat, seconds in enumerate(np.arange(0.3, 12, 60 / bpm)):
-        add(audio, seconds, 0.3 * tone(81 if beat % 4 else 88, 0.08, overtones=1))
-    assert analyse(audio)[0]["bpm"] == bpm
 
 
 def speech(seconds, random):

@@ -1,6 +1,7 @@
 """Scores the beats and bars of `unbraid analyse` on clips of openly licensed songs, most at another, drifting tempo.
 
-The analyser's constants are chosen on the development songs. The third that is set aside only confirms them.
+Most are rendered from MIDI, whose chords change exactly on the beat. Constants that are fitted to these can do worse on
+real bands. A third of the songs is set aside.
 Needs Debian's fluidsynth, fluid-soundfont-gm, mma, openttd-openmsx, simutrans-data, planetblupi-music-midi,
 fretsonfire-songs-muldjord and fretsonfire-songs-sectoid.
 Usage: python -m tests.bench.analysis.open_songs
