@@ -13,6 +13,7 @@ prepare_toolchain
 link_header_libraries
 for name in "${windows_libraries[@]}"; do library "$name"; done
 library qt6-base build_qt_host
+library mingw-w64 build_ui_automation
 library qt6-base
 library qt6-svg
 share_picture_libraries

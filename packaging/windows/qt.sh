@@ -19,6 +19,12 @@ build_qt_host() {
   ln -sf /usr/lib/qt6/libexec/{rcc,uic} libexec/
 }
 
+# Qt speaks to screen readers through UI Automation, of which Debian 12's MinGW declares only a part.
+build_ui_automation() {
+  cp "$src"/mingw-w64-headers/include/uiautomation*.h "$prefix/mended/"
+  llvm-dlltool-19 -m i386:x86-64 -d "$src/mingw-w64-crt/lib-common/uiautomationcore.def" -l "$prefix/lib/libuiautomationcore.a"
+}
+
 qt_module() {
   optimise=-O1 cmake_library -DQT_HOST_PATH="$qt_host" -DQT_USE_DEFAULT_CMAKE_OPTIMIZATION_FLAGS=ON "$@"
 }
