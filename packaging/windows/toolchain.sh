@@ -34,7 +34,7 @@ prepare_toolchain() {
   local gcc clang
   gcc=$(dirname "$("$triple-g++-posix" -print-libgcc-file-name)")
   # MinGW's libstdc++ emulates thread-local storage, so code that shares its variables must too.
-  clang="--target=$triple -femulated-tls -Qunused-arguments -fuse-ld=lld -static -L$gcc"
+  clang="--target=$triple -femulated-tls -Qunused-arguments -fuse-ld=lld -static -L$gcc -L$prefix/lib"
   mkdir -p "$prefix"/{tools,include,lib/pkgconfig}
   mend_path_header "$gcc"
   mend_cpuid_header
