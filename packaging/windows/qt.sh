@@ -47,6 +47,7 @@ build_qt6_svg() { qt_module -DQT_UNITY_BUILD=ON -DQT_GENERATE_SBOM=OFF; }
 # Debian's JUCE has no copies of its own of these libraries, so the plugin uses Qt's.
 share_picture_libraries() {
   local src=$sources/qt6-base
+  cp -u "$src/src/3rdparty/libjpeg/src/jpegint.h" "$prefix/include/QtJpeg/"
   write_pkgconfig libjpeg -lQt6BundledLibjpeg '-I${prefix}/include/QtJpeg'
   write_pkgconfig libpng '-lQt6BundledLibpng -lz' '-I${prefix}/include/QtPng'
 }
