@@ -30,6 +30,12 @@ mend_cpuid_header() {
     printf '%s\n' '#define __cpuidex __clang_cpuidex' '#include_next <cpuid.h>' '#undef __cpuidex' >"$prefix/mended/cpuid.h"
 }
 
+# Under clang, JUCE calls a function that the old C library lacks. The new one comes with Windows 10.
+import_tzname() {
+  printf 'LIBRARY ucrtbase.dll\nEXPORTS\n_get_tzname\n' >"$prefix/lib/tzname.def"
+  llvm-dlltool-19 -m i386:x86-64 -d "$prefix/lib/tzname.def" -l "$prefix/lib/libtzname.a"
+}
+
 prepare_toolchain() {
   local gcc clang
   gcc=$(dirname "$("$triple-g++-posix" -print-libgcc-file-name)")
@@ -38,10 +44,11 @@ prepare_toolchain() {
   mkdir -p "$prefix"/{tools,include,lib/pkgconfig}
   mend_path_header "$gcc"
   mend_cpuid_header
+  import_tzname
   # Without these, two thirds of the time of a small C file goes on parts of windows.h that none uses.
   write_tool cc "exec clang-19 $clang -DWIN32_LEAN_AND_MEAN= -D__X86INTRIN_H \"\$@\""
   write_tool c++ "exec clang++-19 $clang -pthread -nostdinc++ -isystem $prefix/mended -isystem $gcc/include/c++ \
--isystem $gcc/include/c++/$triple -isystem $gcc/include/c++/backward \"\$@\""
+-isystem $gcc/include/c++/$triple -isystem $gcc/include/c++/backward -ltzname \"\$@\""
   write_tool pkg-config "PKG_CONFIG_LIBDIR='$prefix/lib/pkgconfig' exec pkg-config --static \"\$@\""
   # Only zlib's static library is to be found, and not the DLL beside it.
   ln -sf "/usr/$triple/lib/libz.a" "$prefix/lib/"

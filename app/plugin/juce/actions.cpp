@@ -99,7 +99,7 @@ void Actions::open_in_app() {
     ClipSource mix = captured_mix(takes);
     const fs::path path = handed_out_path(takes, "capture");
     hand_out(mix, takes, path, progress, stop);
-    launch_child(app, {path});
+    launch_child(app, {path.string()});
     return std::string();
   });
 }
