@@ -39,8 +39,11 @@ Steinberg::IPluginFactory* load_factory(const char* path) {
 #ifdef _WIN32
   const HMODULE module = LoadLibraryA(path);
   require(module != nullptr, "load the plugin");
-  require(reinterpret_cast<bool (*)()>(GetProcAddress(module, "InitDll"))(), "enter it");
-  return reinterpret_cast<Steinberg::IPluginFactory* (*)()>(GetProcAddress(module, "GetPluginFactory"))();
+  const auto find = [module](const char* name) {
+    return reinterpret_cast<void*>(GetProcAddress(module, name));
+  };
+  require(reinterpret_cast<bool (*)()>(find("InitDll"))(), "enter it");
+  return reinterpret_cast<Steinberg::IPluginFactory* (*)()>(find("GetPluginFactory"))();
 #else
   void* const module = dlopen(path, RTLD_NOW);
   require(module != nullptr, dlerror());
@@ -56,6 +59,7 @@ vst::IAudioProcessor* start_processor(vst::IComponent& component) {
   auto* const processor = static_cast<vst::IAudioProcessor*>(found);
   std::array<vst::SpeakerArrangement, kBuses> stereo{};
   stereo.fill(vst::SpeakerArr::kStereo);
+  component.activateBus(vst::kAudio, vst::kInput, 0, 1);
   for (int bus = 0; bus < kBuses; ++bus) component.activateBus(vst::kAudio, vst::kOutput, bus, 1);
   require(processor->setBusArrangements(stereo.data(), 1, stereo.data(), kBuses) == Steinberg::kResultOk,
           "set buses");
