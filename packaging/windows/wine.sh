@@ -15,4 +15,6 @@ start_wine() {
   wineserver --persistent
   wine wineboot --init >/dev/null 2>&1
   wine winecfg -v win10
+  # Wine links Music, Documents and the like to the user's own folders, which no test may touch.
+  find "$WINEPREFIX/drive_c/users" -type l -exec sh -c 'rm "$0" && mkdir "$0"' {} \;
 }
