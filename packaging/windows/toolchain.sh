@@ -13,15 +13,27 @@ write_tool() {
   chmod +x "$tool"
 }
 
-# mend_path_header GCC_FOLDER. Version 12.2 of libstdc++ gives a path's text as UTF-8, but makes a path from text as
-# if that were Latin-1. This copy of its header tries UTF-8 first. The test File.NamesAreUtf8 holds it to that.
-mend_path_header() {
-  local header=$prefix/mended/bits/fs_path.h
+# mend_header GCC_FOLDER NAME SED_ARGUMENT... puts an edited copy of a header of libstdc++ 12.2 in front of it.
+mend_header() {
+  local header=$prefix/mended/bits/$2
   mkdir -p "${header%/*}"
-  sed '/struct _UCvt : std::codecvt<wchar_t, char, std::mbstate_t>/i \
-    std::codecvt_utf8_utf16<wchar_t> __utf8; if (__str_codecvt_in_all(__f, __l, __wstr, __utf8)) return __wstr;' \
-    "$1/include/c++/bits/fs_path.h" >"$header.$$"
+  sed "${@:3}" "$1/include/c++/bits/$2" >"$header.$$"
   if cmp -s "$header.$$" "$header"; then rm "$header.$$"; else mv "$header.$$" "$header"; fi
+}
+
+# It gives a path's text as UTF-8, but makes a path from text as if that were Latin-1. This copy tries UTF-8 first.
+# The test File.NamesAreUtf8 holds it to that.
+mend_path_header() {
+  mend_header "$1" fs_path.h '/struct _UCvt : std::codecvt<wchar_t, char, std::mbstate_t>/i \
+    std::codecvt_utf8_utf16<wchar_t> __utf8; if (__str_codecvt_in_all(__f, __l, __wstr, __utf8)) return __wstr;'
+}
+
+# With no futex, a waiter looks at the value before it takes the lock, and can miss its wake-up (GCC bug 106183). A
+# stop_callback waits so. In this copy both sides take the lock first. The test StopCallback.NeverMissesItsEnd shows it.
+mend_wait_header() {
+  local lock='lock_guard<mutex> __l(_M_mtx);'
+  mend_header "$1" atomic_wait.h -e "/$lock/d" -e "/__atomic_load(__addr, &__val, __ATOMIC_SEQ_CST);/i $lock" \
+    -e "/^[[:space:]]*if (__all)\$/i { $lock }"
 }
 
 # MinGW and clang both define __cpuidex, so this header hides clang's.
@@ -43,6 +55,7 @@ prepare_toolchain() {
   clang="--target=$triple -femulated-tls -Qunused-arguments -fuse-ld=lld -static -L$gcc -L$prefix/lib"
   mkdir -p "$prefix"/{tools,include,lib/pkgconfig}
   mend_path_header "$gcc"
+  mend_wait_header "$gcc"
   mend_cpuid_header
   import_tzname
   # Without these, two thirds of the time of a small C file goes on parts of windows.h that none uses.

@@ -7,6 +7,24 @@
 namespace unbraid::test {
 namespace {
 
+// The callback wakes the thread that destroys it, and its destructor must wait for it to return. A fault hangs.
+TEST(StopCallback, NeverMissesItsEnd) {
+  constexpr int kRounds = 3000;
+  int stopped = 0;
+  for (int round = 0; round < kRounds; ++round) {
+    Doorbell started;
+    Doorbell bell;
+    const std::jthread worker([&](const std::stop_token& stop) {
+      const std::stop_callback wake(stop, [&] { bell.ring(); });
+      started.ring();
+      bell.wait(std::chrono::hours(1));
+      stopped += stop.stop_requested() ? 1 : 0;
+    });
+    started.wait(std::chrono::hours(1));
+  }
+  EXPECT_EQ(stopped, kRounds);
+}
+
 TEST(Doorbell, LosesNoRing) {
   constexpr std::chrono::hours kNever(1);
   Doorbell there;
