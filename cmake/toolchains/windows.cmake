@@ -20,6 +20,9 @@ set(PKG_CONFIG_EXECUTABLE ${windows_prefix}/tools/pkg-config CACHE FILEPATH "")
 file(GLOB debian_juce /usr/lib/*/cmake/JUCE-7*)
 set(JUCE_DIR ${debian_juce} CACHE PATH "")
 
+# Debian's source of Qt leaves its plugins out by default, but a static Qt cannot start without them.
+set(QT_SKIP_AUTO_PLUGIN_INCLUSION OFF)
+
 set(CMAKE_FIND_ROOT_PATH ${windows_prefix} /usr/x86_64-w64-mingw32)
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)

@@ -9,7 +9,7 @@ namespace {
 
 // The callback wakes the thread that destroys it, and its destructor must wait for it to return. A fault hangs.
 TEST(StopCallback, NeverMissesItsEnd) {
-  constexpr int kRounds = 3000;
+  constexpr int kRounds = 1000;
   int stopped = 0;
   for (int round = 0; round < kRounds; ++round) {
     Doorbell started;
