@@ -97,6 +97,7 @@ JsonObject analysis_event(const std::filesystem::path& file, const Analysis& ana
     event.null("key").null("camelot");
   }
   std::vector<JsonObject> chords;
+  chords.reserve(analysis.chords.size());
   for (const auto& [start, end, chord] : analysis.chords) {
     chords.push_back(JsonObject()
                          .number("start", start, kTimeDecimals)

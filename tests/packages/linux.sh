@@ -35,7 +35,8 @@ try_x11() {
   wait $! || true
 }
 
-# Weston shows its desktop in a window of the virtual screen, which the editor is not told of.
+# Weston shows its desktop in a window of the virtual screen, which the editor is not told of. A system with a
+# compositor of its own would have a folder of keyboard layouts; any folder serves, since Weston sends the layout.
 try_wayland() {
   local compositor log=build-portable/$release-wayland.log
   XDG_RUNTIME_DIR=$home weston --backend=x11-backend.so --use-pixman --fullscreen --socket=wayland \
@@ -43,7 +44,7 @@ try_wayland() {
   compositor=$!
   eventually chown -f nobody "$home/wayland"
   in_root nobody "$home" XDG_RUNTIME_DIR="$home_in_root" WAYLAND_DISPLAY=wayland WAYLAND_DEBUG=client \
-    unbraid/bin/unbraid-gui demo.ogg 2>"$log" &
+    XKB_CONFIG_ROOT="$home_in_root" unbraid/bin/unbraid-gui demo.ogg 2>"$log" &
   eventually grep -q 'set_title("demo' "$log"
   eventually grep -q 'wl_surface.*\.attach(wl_buffer' "$log"
   eventually has_stems

@@ -68,6 +68,7 @@ Analysis listen(AudioSource& song, const Profile& profile, const Analyser& analy
   const Model model = load_builtin_model();
   const std::unique_ptr<AudioSource> stems = model.open(song, profile, {}, analyser.workers);
   std::vector<Leaves> roles;
+  roles.reserve(kRoles.size());
   for (const Role role : kRoles) roles.push_back(model.layout().leaves_with(role));
   MonoParts parts(*stems, model.layout().leaf_count(), std::move(roles), profile);
   const analysis::Features features = analysis::extract_features(
