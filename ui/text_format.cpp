@@ -32,8 +32,8 @@ std::filesystem::path to_dropped_path(const QUrl& url) {
 
 QString short_path_text(const std::filesystem::path& path) {
   const QString text = path_text(path);
-  const QString home = QDir::toNativeSeparators(QDir::homePath());
-  return (text + QDir::separator()).startsWith(home + QDir::separator()) ? '~' + text.mid(home.size()) : text;
+  const QString home = QDir::homePath();
+  return (text + '/').startsWith(home + '/') ? '~' + text.mid(home.size()) : text;
 }
 
 QString duration_text(double seconds) {

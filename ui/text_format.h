@@ -16,7 +16,7 @@ QString path_text(const std::filesystem::path& path);
 std::filesystem::path to_path(const QString& text);
 /// Of a local file's URL.
 std::filesystem::path to_dropped_path(const QUrl& url);
-/// With the home folder as "~".
+/// With the home folder as "~", except on Windows, where nobody writes it so.
 QString short_path_text(const std::filesystem::path& path);
 
 /// A rough length of time: "40 s", "3 min".

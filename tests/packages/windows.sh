@@ -38,11 +38,11 @@ say "Hosting the plugin"
 wine "$checkout/build-windows/bin/vst3_host.exe" "$programs/Common/VST3/Unbraid.vst3/Contents/x86_64-win/Unbraid.vst3"
 
 say "Opening, playing and exporting in the editor"
-sounds() { [ -n "$(timeout 2 parec -d null.monitor --format=s16le --latency-msec=50 | tr -d '\0' | head -c 1000 | od)" ]; }
-exported() { [ "$(find . -path './*' ! -path './native/*' ! -path './windows/*' -name '*.wav' | wc -l)" -ge 5 ]; }
+sounds() { [ -n "$(timeout 2 parec -d null.monitor --format=s16le --latency-msec=50 2>/dev/null | tr -d '\0' | head -c 1000 | od)" ]; }
+exported() { [ "$(find Unbraid -name '*.wav' 2>/dev/null | wc -l)" -eq 4 ]; }
 wine "$programs/Unbraid/bin/unbraid-gui.exe" 'Motörhead 曲.wav' &
 window=$(window_named 'Motörhead 曲')
-xdotool windowactivate --sync "$window" key space
+xdotool windowactivate --sync "$window"
 eventually sounds
 screenshot "$checkout/build-windows/editor.png"
 xdotool key space ctrl+e

@@ -41,6 +41,8 @@ void prepare_application(const Preferences& preferences) {
   QFont font = QFontDatabase::hasFamily("Inter") ? QFont("Inter") : QApplication::font();
   font.setPixelSize(13);
   QApplication::setFont(font);
+  // Windows has fonts of its own for these.
+  for (const char* const control : {"QMenu", "QMenuBar"}) QApplication::setFont(font, control);
   apply_theme(preferences.dark);
   const QString own_folder = QApplication::applicationDirPath() + "/../share/unbraid/translations";
   for (const auto& [name, folder] :
