@@ -70,17 +70,17 @@ fs::path encode_with_ffmpeg(const fs::path& file, ConstAudioView audio, int rate
               {reinterpret_cast<const char*>(samples.data()), samples.size() * sizeof(float)});
   std::vector<std::string> words =
       words_of(concat("ffmpeg -v error -y -f f32le -ar ", rate, " -ac ", audio.channels(), " -i"));
-  words.push_back(scratch / "raw");
+  words.push_back((scratch / "raw").string());
   std::ranges::copy(words_of(options), std::back_inserter(words));
-  words.push_back(file);
+  words.push_back(file.string());
   create_folders(file.parent_path());
   output_of(words);
   return file;
 }
 
 std::vector<std::string> ffprobe(const fs::path& file, const std::string& entries) {
-  std::vector<std::string> lines =
-      lines_of(output_of({"ffprobe", "-v", "error", "-of", "csv=p=0", "-show_entries", entries, file}));
+  std::vector<std::string> lines = lines_of(
+      output_of({"ffprobe", "-v", "error", "-of", "csv=p=0", "-show_entries", entries, file.string()}));
   std::erase(lines, "");
   return lines;
 }
@@ -105,7 +105,7 @@ std::vector<std::string> names_under(const fs::path& folder) {
   std::vector<std::string> names;
   if (!fs::exists(folder)) return names;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    if (!entry.is_directory()) names.push_back(entry.path().lexically_relative(folder));
+    if (!entry.is_directory()) names.push_back(entry.path().lexically_relative(folder).generic_string());
   }
   std::ranges::sort(names);
   return names;

@@ -163,8 +163,10 @@ TEST(Decoder, NamesTheFileAndTheCause) {
   EXPECT_THAT(decoding(write_audio(folder / "none.wav", AudioBuffer(2, 0))),
               fails_with("none.wav", "no samples"));
   EXPECT_THAT(decoding(folder.path()), fails_with("is a folder"));
+#ifndef _WIN32  // whose pipes are not in folders
   ASSERT_EQ(mkfifo((folder / "pipe.wav").c_str(), 0600), 0);
   EXPECT_THAT(decoding(folder / "pipe.wav"), fails_with("pipe.wav", "not a regular file"));
+#endif
 }
 
 TEST(Decoder, RefusesWhatIsPastALimitFromItsHeader) {

@@ -8,4 +8,4 @@ unbraid_test(import
     loopback_server.cpp
     store_test.cpp
     weights_test.cpp
-  LIBRARIES unbraid::import unbraid::test_models PkgConfig::libzip)
+  LIBRARIES unbraid::import unbraid::test_models PkgConfig::libzip $<$<PLATFORM_ID:Windows>:ws2_32>)

@@ -45,7 +45,8 @@ TEST(Import, AFileCutOffAnywhereIsRefusedByName) {
           plain, folder.path(),
           std::filesystem::copy_options::recursive | std::filesystem::copy_options::overwrite_existing);
       write_file_atomically(folder / name, whole.substr(0, size));
-      EXPECT_THAT([&] { import_model(folder / model, plain / "config.yaml", {}); }, test::fails_with(model))
+      EXPECT_THAT([&] { import_model(folder / model, plain / "config.yaml", {}); },
+                  test::fails_with(model.string()))
           << name << " of " << size;
     }
   }

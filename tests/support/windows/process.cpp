@@ -16,7 +16,8 @@ namespace {
 std::string linux_path(const std::filesystem::path& path) {
   const FARPROC convert = GetProcAddress(GetModuleHandleA("kernel32"), "wine_get_unix_file_name");
   if (convert == nullptr) throw Error("this test needs Wine");
-  const char* const converted = reinterpret_cast<char* (*)(const wchar_t*)>(convert)(path.c_str());
+  const char* const converted =
+      reinterpret_cast<char* (*)(const wchar_t*)>(reinterpret_cast<void*>(convert))(path.c_str());
   if (converted == nullptr) throw file_error(path, "has no name on Linux");
   return converted;
 }

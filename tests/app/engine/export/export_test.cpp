@@ -222,7 +222,7 @@ TEST_F(Export, CopiesAVideosPictureAndSubtitles) {
   const auto copied_streams = [](const fs::path& video) {
     std::vector<std::string> words =
         words_of("ffmpeg -v error -i - -copyts -map 0:v -map 0:s -c copy -f framecrc -");
-    words[4] = video;
+    words[4] = video.string();
     const std::string packets = output_of(words);
     return packets.substr(packets.find("#tb"));
   };

@@ -14,7 +14,9 @@ using testing::ElementsAre;
 const std::vector<std::string> kModelStems{"drums", "bass", "other", "vocals"};
 
 std::string name_for(const std::string& pattern, const Origin& origin, int number = 1) {
-  return export_names({.stems = {"vocals"}, .name_template = pattern}, kModelStems, origin, number).at(0);
+  return export_names({.stems = {"vocals"}, .name_template = pattern}, kModelStems, origin, number)
+      .at(0)
+      .generic_string();
 }
 
 TEST(ExportNames, FollowWhatIsExported) {
