@@ -23,9 +23,10 @@ TEST(ModelStore, AddsListsLoadsAndRemoves) {
 
   const Model stored = obtain_model(store, {"duo"}).model;
   EXPECT_EQ(stored.layout().ids(), (std::vector<std::string>{"lead", "rest"}));
-  EXPECT_EQ(stored.hash,
-            obtain_model(store, {masked / "model.safetensors", masked / "config.yaml"}).model.hash);
-  EXPECT_EQ(stored.hash, obtain_model(store, {store.path_of("duo")}).model.hash);
+  EXPECT_EQ(
+      stored.hash,
+      obtain_model(store, {(masked / "model.safetensors").string(), masked / "config.yaml"}).model.hash);
+  EXPECT_EQ(stored.hash, obtain_model(store, {store.path_of("duo").string()}).model.hash);
 
   store.remove("duo");
   EXPECT_THAT([&] { obtain_model(store, {"duo"}); },
