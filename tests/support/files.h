@@ -22,6 +22,12 @@ std::filesystem::path case_path(const std::filesystem::path& relative);
 #define SKIP_WITHOUT(path) \
   if (!std::filesystem::exists(path)) GTEST_SKIP() << "needs " << (path)
 
+#ifdef _WIN32
+#define SKIP_ON_WINDOWS(reason) GTEST_SKIP() << (reason)
+#else
+#define SKIP_ON_WINDOWS(reason) static_cast<void>(0)
+#endif
+
 /// An empty folder, removed with all that it holds.
 class TemporaryFolder {
  public:

@@ -31,7 +31,10 @@ std::string percent_decoded(std::string_view url) {
 }
 
 std::string from_file_url(std::string_view url) {
-  url.remove_prefix(std::min(url.find('/', std::string_view("file://").size()), url.size()));
+  url.remove_prefix(std::string_view("file://").size());
+  // Some Windows programs put the drive where the host belongs.
+  if (url.size() > 1 && url[1] == ':') return percent_decoded(url);
+  url.remove_prefix(std::min(url.find('/'), url.size()));
   const bool names_a_drive = url.size() > 3 && url.substr(2, 2) == ":/";
   return percent_decoded(url.substr(names_a_drive ? 1 : 0));
 }
@@ -76,7 +79,10 @@ std::optional<fs::path> path_on_line(std::string_view line, const std::vector<fs
   const std::array readings{std::string(line), tidy, forward, from_latin1(forward), percent_decoded(forward)};
   for (const std::string& reading : readings) {
     for (const fs::path& folder : folders) {
-      if (file_id(folder / path_of(reading))) return folder / path_of(reading);
+      const std::optional<FileId> found = file_id(folder / path_of(reading));
+      if (!found) continue;
+      // Windows passes over spaces at the end of a name.
+      return folder / path_of(found == file_id(folder / path_of(tidy)) ? tidy : reading);
     }
   }
   for (const std::string& reading : readings) {

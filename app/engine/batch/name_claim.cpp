@@ -39,7 +39,7 @@ Occupancy inspect_names(std::span<const fs::path> paths, FunctionRef<bool(const 
   for (const fs::path& path : paths) {
     std::error_code code;
     const bool present = fs::exists(fs::symlink_status(path, code));
-    const bool file_for_a_folder = code == std::errc::not_a_directory;
+    const bool file_for_a_folder = !present && !fs::is_directory(nearest_existing(path.parent_path()), code);
     if (present || file_for_a_folder) {
       const std::string fingerprint =
           is_session_file(path) ? job_of_session_file(path) : read_tags(path).text(kFingerprintTag);

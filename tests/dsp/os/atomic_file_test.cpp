@@ -84,6 +84,14 @@ TEST(AtomicFile, CanBeWithdrawnWhileAnotherWriterHasItsOldDraftsName) {
   EXPECT_EQ(test::contents_of(folder / "drums (2).wav"), "first");
 }
 
+TEST(AtomicFile, IsWithdrawnWhenNothingHasItsOldName) {
+  const test::TemporaryFolder folder;
+  AtomicFile file(folder / "drums.wav");
+  ASSERT_TRUE(file.commit_new());
+  EXPECT_TRUE(file.withdraw());
+  EXPECT_FALSE(std::filesystem::exists(folder / "drums.wav"));
+}
+
 TEST(AtomicFile, NeverWithdrawsAnotherFile) {
   const test::TemporaryFolder folder;
   {

@@ -131,6 +131,7 @@ TEST_F(BadNetwork, AProxyThatWantsALoginSaysSoAndIsGivenMoreThanBasic) {
   const test::ScopedVariable no_exceptions("no_proxy", "none.invalid");
   const test::ScopedVariable anonymous("https_proxy", proxy.url());
   EXPECT_THAT([&] { fetch({"https://" + host + "/a.ckpt"}); }, test::fails_with("proxy wants a login"));
+  SKIP_ON_WINDOWS("curl leaves Digest to the system there, and Wine has none");
   const test::ScopedVariable named("http_proxy", "http://ada:secret@" + host);
   fetch({proxy.url() + "/a.ckpt"});
 }

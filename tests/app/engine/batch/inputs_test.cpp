@@ -24,7 +24,6 @@ TEST(FindInputs, MirrorsTheTreeAndPassesOverWhatIsNotASong) {
   write_audio(root / "...And Justice.wav", audio);
   write_bytes(root / "broken.mp3", "not music");
   write_audio(root / "clip.mp4", audio, 44100, {AudioFormat::m4a});
-  fs::create_directory_symlink(root / "z", root / "a link");
 
   write_bytes(root / "cover.jpg", "a picture");
   write_bytes(root / "code.ts", "let x = 1;");
@@ -33,8 +32,11 @@ TEST(FindInputs, MirrorsTheTreeAndPassesOverWhatIsNotASong) {
   write_audio(root / "renamed/ours.wav", audio, 44100, kFloatWav, {{{kModelTag, {"builtin"}}}});
   output_of(
       words_of("ffmpeg -v error -f lavfi -i color=s=16x16:d=0.1 -c:v mpeg4 " + (root / "mute.mp4").string()));
+#ifndef _WIN32  // MinGW makes no symbolic links
+  fs::create_directory_symlink(root / "z", root / "a link");
   fs::create_directory_symlink(root.path(), root / "z/loop");
   fs::create_symlink("self.wav", root / "self.wav");
+#endif
 
   EXPECT_THAT(find_inputs(std::vector{root.path(), root / "z/../clip.mp4"}),
               ElementsAre(Input{root / "...And Justice.wav"}, Input{root / "broken.mp3"},

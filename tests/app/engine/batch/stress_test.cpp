@@ -152,6 +152,7 @@ TEST_F(Stress, MarksThatReverseTextReachNoNameAndNoTerminal) {
 }
 
 TEST_F(Stress, PortableNamesAreValidOnAStickAndOthersDoNotChange) {
+  SKIP_ON_WINDOWS("its songs cannot have these names there");
   model = model_of("A | B", network);
   options.output.stems = {"bass"};
   for (const char* name : {"in/Wait... .wav", "in/Why? A: \"B\".wav", "in/AUX.wav"}) song(name);

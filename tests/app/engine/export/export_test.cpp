@@ -196,7 +196,9 @@ TEST_F(Export, WritesNiStemsAsTraktorAndMixxxWantThem) {
   std::vector<std::string> titles;
   for (const nlohmann::json& entry : manifest.at("stems")) {
     titles.push_back(entry.at("name"));
-    EXPECT_THAT(entry.at("color").get<std::string>(), testing::MatchesRegex("#[0-9A-F]{6}"));
+    const auto colour = entry.at("color").get<std::string>();
+    EXPECT_THAT(colour, testing::AllOf(testing::SizeIs(7), testing::StartsWith("#")));
+    EXPECT_EQ(colour.find_first_not_of("0123456789ABCDEF", 1), std::string::npos) << colour;
   }
   EXPECT_THAT(titles, ElementsAre("Drums", "Bass", "Other", "Vocals"));
 

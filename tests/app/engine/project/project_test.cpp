@@ -55,6 +55,7 @@ TEST_F(ProjectTest, MovesWithItsSource) {
 }
 
 TEST_F(ProjectTest, FindsItsSourceThroughALinkedFolder) {
+  SKIP_ON_WINDOWS("MinGW makes no symbolic links");
   fs::create_directories(folder / "deep/er");
   fs::create_directory_symlink(folder / "deep/er", folder / "link");
   save_project(folder / "link/song.unbraid", sample_project(folder / "song.wav"));
