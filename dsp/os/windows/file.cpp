@@ -157,7 +157,10 @@ Lock File::request_lock(Sharing sharing) {
 
 bool File::is_at(const fs::path& path) const {
   const std::optional<FileId> named = file_id(path);
-  return named && named == win32::identity_of(as_handle(handle_));
+  const std::optional<FileId> own = win32::identity_of(as_handle(handle_));
+  if (!named || !own) return false;
+  // Wine gives no volume for a file that was renamed while it was open.
+  return own->device == 0 ? own->inode == named->inode : own == named;
 }
 
 void create_folders(const fs::path& folder) {

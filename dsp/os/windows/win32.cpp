@@ -1,9 +1,6 @@
 #include "dsp/os/windows/win32.h"
 
 #include <array>
-#include <bit>
-
-#include <array>
 
 #include "dsp/base/text.h"
 
@@ -76,12 +73,6 @@ Handle open(const std::filesystem::path& path, DWORD access, DWORD disposition, 
 }
 
 std::optional<FileId> identity_of(HANDLE file) {
-  // The older call has too few bits for ReFS, and under Wine it fails once the file has been renamed. FAT has
-  // no other.
-  if (FILE_ID_INFO id{}; GetFileInformationByHandleEx(file, FileIdInfo, &id, sizeof id)) {
-    const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(id.FileId);
-    return FileId{id.VolumeSerialNumber, halves[0] ^ std::rotl(halves[1], 32)};
-  }
   BY_HANDLE_FILE_INFORMATION status{};
   if (!GetFileInformationByHandle(file, &status)) return std::nullopt;
   return FileId{status.dwVolumeSerialNumber,
