@@ -33,6 +33,7 @@ tests/packages/macos.sh
 say "Every family against its makers' package"
 prepare_python tests/bench/requirements.txt training/requirements.txt
 "$UNBRAID_PYTHON" tests/bench/families/agreement.py
+"$UNBRAID_PYTHON" -m tests.bench.analysis.beat_this_agreement
 
 say "Benchmarks"
 build/bin/bench_chunk products 2
@@ -44,8 +45,12 @@ if [ -n "${UNBRAID_CASES:-}" ]; then
 fi
 song=${UNBRAID_SHARED:-../shared}/audio/multitrack/Rock
 [ ! -d "$song" ] || build/bin/bench_stretch "$song"
+"$UNBRAID_PYTHON" -m tests.bench.analysis.synthetic_songs
+"$UNBRAID_PYTHON" tests/bench/families/devices.py narrow-mel-band
 build/bin/bench_live
 "$UNBRAID_PYTHON" tests/app/plugin/hosts/quality.py
 "$UNBRAID_PYTHON" -m pytest -q -rs -p no:cacheprovider tests/app/plugin/hosts/test_ardour.py
+UNBRAID_BUILD=$PWD/build "$UNBRAID_PYTHON" -m pytest -q -rs -p no:cacheprovider tests/app/engine/daw/test_ardour_map.py
 [ ! -x build/bin/bench_desktop ] || build/bin/bench_desktop
 build/bin/bench_files
+[ ! -d "$song" ] || "$UNBRAID_PYTHON" -m tests.bench.analysis.real_songs

@@ -1,6 +1,6 @@
 """Measures whole songs, from file to files, on two threads. Needs ../shared, and UNBRAID_CASES for SCNet's weights.
 
-Usage: whole_songs.py [speed] [memory] [scores]. With none, it does all three.
+Usage: whole_songs.py [speed] [memory] [scores] [analysis]. With none, it does all four.
 """
 
 import json
@@ -56,6 +56,21 @@ def memory(scratch):
         print(f"SCNet small, exact, {minutes} minutes: {run(UNBRAID, *options, scratch / f'{minutes}.flac')[2]:.0f} MB")
 
 
+def analysis(scratch):
+    """Each run has an empty cache of its own."""
+
+    def timed(*arguments):
+        with tempfile.TemporaryDirectory() as cache:
+            return run("env", f"XDG_CACHE_HOME={cache}", UNBRAID, *arguments, "-q", "-j", 2)[1:]
+
+    rounds = [(timed("analyse", SONG), timed("-n", "builtin", SONG)) for _ in range(3)]
+    (analysing, megabytes), (splitting, _) = (sorted(runs)[1] for runs in zip(*rounds, strict=True))
+    print(f"analyse: {analysing:.1f} s, {analysing / splitting:.2f} times a split with builtin, {megabytes:.0f} MB")
+    ffmpeg("-stream_loop", 5, "-i", SONG, "-c", "copy", scratch / "six.ogg")
+    print(f"  six times as long: {timed('analyse', scratch / 'six.ogg')[1]:.0f} MB")
+    assert analysing < 2 * splitting
+
+
 def score(label, songs, *options):
     """Returns the SDRs by song and stem; the last song is the median."""
     lines = run(UNBRAID, "score", songs, "-n", "builtin", "--json", *options)[0].splitlines()
@@ -87,6 +102,6 @@ def scores(scratch):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("speed", "memory", "scores"):
+    for name in sys.argv[1:] or ("speed", "memory", "scores", "analysis"):
         with tempfile.TemporaryDirectory() as temporary:
-            {"speed": speed, "memory": memory, "scores": scores}[name](Path(temporary))
+            {"speed": speed, "memory": memory, "scores": scores, "analysis": analysis}[name](Path(temporary))
