@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "dsp/base/text.h"
@@ -99,9 +100,22 @@ CheckResult judge(const Clip& clip, const RecipePlan& plan, const AudioBuffer& l
 }
 
 double agreement_of(const AudioBuffer& reference, const AudioBuffer& other) {
+  constexpr double kFaintShare = 1e-3;  // of the loudest channel's energy
+  const auto energy_of = [](std::span<const float> samples) {
+    return std::inner_product(samples.begin(), samples.end(), samples.begin(), 0.0, std::plus<>(),
+                              [](double a, double b) { return a * b; });
+  };
   AudioBuffer difference = other;
   add(reference, difference, -1);
-  return bounded_decibels(dot_product(reference, reference), dot_product(difference, difference));
+  double loudest = 0;
+  for (int channel = 0; channel < reference.channels(); ++channel)
+    loudest = std::max(loudest, energy_of(reference[channel]));
+  double worst = std::numeric_limits<double>::infinity();
+  for (int channel = 0; channel < reference.channels(); ++channel) {
+    const double wanted = std::max(energy_of(reference[channel]), kFaintShare * loudest);
+    worst = std::min(worst, bounded_decibels(wanted, energy_of(difference[channel])));
+  }
+  return worst;
 }
 
 }  // namespace unbraid::check

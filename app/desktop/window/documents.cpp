@@ -183,6 +183,17 @@ Song Documents::decode(const Request& request, const std::stop_token& stop) {
   return open_song(file, options);
 }
 
+/// On a worker. A model's first use takes seconds or minutes, which only work that was done with it waits
+/// for.
+Model Documents::model_to_open_with(Request& request, const std::stop_token& stop) {
+  const Project& project = request.project;
+  if (!request.is_plain_song || request.entry || !project.model_hash.empty())
+    return services_.model(project.model, stop);
+  std::optional<Model> tried = services_.model_if_tried(project.model, stop);
+  request.awaits_trial = !tried;
+  return tried ? std::move(*tried) : services_.model(std::string(kBuiltinModel));
+}
+
 void Documents::start(Request request) {
   request.as_saved = request.project;
   if (!find_source(request)) return;
@@ -205,7 +216,7 @@ void Documents::start(Request request) {
         Model model;
         QString model_failure;
         try {
-          model = services_.model(request.project.model, stop);
+          model = model_to_open_with(request, stop);
         } catch (const Error& error) {
           model_failure = services_.store.has_file(request.project.model) ||
                                   services_.store.is_installed(request.project.model)
@@ -269,6 +280,10 @@ void Documents::finish(const Request& request, const std::shared_ptr<const Song>
         {Notice::Kind::warning,
          tr("The model %1 cannot be used: %2. These stems are from builtin.").arg(model_name, model_failure),
          {{tr("Show models"), [this] { emit models_requested(); }}}});
+  } else if (request.awaits_trial) {
+    notices_.post("model", {Notice::Kind::info, tr("%1 is being tried on this machine, which is done once. "
+                                                   "Meanwhile these stems are from the Quick model.")
+                                                    .arg(model_name)});
   } else if (std::string before = std::exchange(project.model_hash, track->model().hash);
              !before.empty() && before != project.model_hash) {
     notices_.post(
@@ -293,6 +308,7 @@ void Documents::finish(const Request& request, const std::shared_ptr<const Song>
   session_.open(song, track, std::move(project));
   if (position > 0 && !heard_early) transport_.seek(position);
   memory_.take_on(request.recollection);
+  if (request.awaits_trial) use_model(request.project.model);
   if (autosave() && request.recovered) {
     request.recovered->discard();
     notices_.withdraw(request.offer);

@@ -70,13 +70,16 @@ class Documents final : public QObject {
     std::optional<EntryId> entry;
     QString offer;  // the topic of the notice that offers `recovered`
 
-    Recollection recollection;  // once the song has been decoded
+    // Once the song has been decoded.
+    Recollection recollection;
+    bool awaits_trial = false;  // of its model, for which builtin stands in
   };
 
   bool confirm_leaving();
   bool find_source(Request& request);
   void start(Request request);
   Song decode(const Request& request, const std::stop_token& stop);
+  Model model_to_open_with(Request& request, const std::stop_token& stop);
   void finish(const Request& request, const std::shared_ptr<const Song>& song,
               const std::shared_ptr<Track>& track, const QString& model_failure);
   bool fit_to_song(Project& project, const Song& song, bool is_remembered, QStringList& remarks);

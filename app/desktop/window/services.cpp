@@ -47,6 +47,19 @@ Model Services::model(const std::string& name, const std::stop_token& stop) {
   return found;
 }
 
+std::optional<Model> Services::model_if_tried(const std::string& name, const std::stop_token& stop) {
+  struct Untried : std::exception {};
+  const FetchOptions options{.stop = stop,
+                             .on_trial = [](const std::string& /*network*/) { throw Untried(); }};
+  try {
+    const Model held =
+        load_placed(store, name, kDefaultPrecision, devices.placement(), arithmetic_by_trial(options));
+    return model(name, stop);
+  } catch (const Untried&) {
+    return std::nullopt;
+  }
+}
+
 Model Services::latest_model() {
   const std::lock_guard lock(mutex_);
   return latest_;

@@ -34,6 +34,8 @@ class Services {
   /// Any thread. Its weights stay loaded until another is asked for, so a batch does not load them for each
   /// file.
   Model model(const std::string& name, const std::stop_token& stop = {});
+  /// The same, but none if that would have to wait for the trial of its arithmetic.
+  std::optional<Model> model_if_tried(const std::string& name, const std::stop_token& stop);
   /// The last that model() gave.
   Model latest_model();
 

@@ -94,6 +94,7 @@ TEST_F(WithSound, StemsAreHeardSoonAfterOpeningAndAfterASeek) {
     report("from opening to the mix", milliseconds(timer), "ms", 2000);
     wait_for("stems", [&] { return player().quality() != Quality::missing; });
     report("from opening to preview stems", milliseconds(timer), "ms", 2000);
+    wait_for("the model", [&] { return window->session().track()->model().name == kDefaultModel; });
     for (const Frame seconds : {240, 180, 120}) {
       timer.start();
       const Quality there = in_window([&] {
@@ -132,12 +133,12 @@ TEST_F(WithSound, PlaybackEqualsTheExportWhileSeparationRuns) {
   constexpr Frame kFrames = 12 * 44100;
   const std::vector<Edit> edits{
       {Edit::Kind::move, {"other", {100000, 300000}, Band{300, 4000}}, 0, "vocals"}};
-  save_project(folder / "song.unbraid",
-               {kSong,
-                "",
-                std::string(kDefaultModel),
-                "",
-                {edits, {{"vocals", {.gain_db = -9, .pan = 0.3F}}, {"bass", {.mute = true}}}}});
+  // Random weights give peaks past full scale, which playback would limit and a float export would not.
+  const Arrangement arrangement{
+      .edits = edits,
+      .strips = {{"vocals", {.gain_db = -9, .pan = 0.3F}}, {"bass", {.mute = true}}},
+      .master_db = -12};
+  save_project(folder / "song.unbraid", {kSong, "", std::string(kDefaultModel), "", arrangement});
   run([&] {
     services->preferences.export_options = {
         .depth = SampleDepth::float32, .mix_title = "Mix", .name_template = "mix.wav"};
@@ -173,6 +174,7 @@ TEST_F(WithSound, SlowPlaybackKeepsUpWhileSeparationRuns) {
   run([&] {
     in_window([&] { return window->take({kSong}), true; });
     wait_for("stems", [&] { return player().quality() != Quality::missing; });
+    wait_for("the model", [&] { return window->session().track()->model().name == kDefaultModel; });
     for (const double semitones : {0, -2}) {
       const auto [start, before] = in_window([&] {
         window->session().change("Speed", [&](Arrangement& next) {

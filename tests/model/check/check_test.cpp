@@ -143,5 +143,18 @@ TEST_F(Checking, AResultForOtherWeightsOrInAnUnknownFormCountsAsNone) {
   }
 }
 
+TEST(Agreement, IsThatOfTheWorstStemUnlessThatIsNearlySilent) {
+  const auto agreement_with = [](float quiet, float error) {
+    AudioBuffer reference(2, 1);
+    reference[0][0] = 1;
+    reference[1][0] = quiet;
+    AudioBuffer other = reference;
+    other[1][0] += error;
+    return check::agreement_of(reference, other);
+  };
+  EXPECT_NEAR(agreement_with(0.1F, 0.001F), 40, 0.01);
+  EXPECT_NEAR(agreement_with(0, 0.001F), 30, 0.01);
+}
+
 }  // namespace
 }  // namespace unbraid
