@@ -7,6 +7,7 @@
 #include "app/engine/song/former_timeline.h"
 #include "dsp/io/ni_stems.h"
 #include "dsp/os/atomic_file.h"
+#include "dsp/os/cpu.h"
 #include "dsp/os/user_folders.h"
 #include "ui/notice_area.h"
 #include "ui/text_format.h"
@@ -344,6 +345,7 @@ void Documents::use_model(const std::string& name) {
   loading_model_ = tasks_.start(
       [this, name, song = session_.song(),
        cache = services_.cache()](const std::stop_token& stop) -> Tasks::Sequel {
+        lower_thread_priority();  // a trial must not hold up the stems that are being heard
         return [this, song, track = make_track(*song, services_.model(name, stop), cache)] {
           notices_.withdraw("model");
           if (session_.song() == song) session_.set_track(track);

@@ -1,6 +1,7 @@
 #include "app/engine/library/intake.h"
 
 #include <algorithm>
+#include <thread>
 
 #include "app/engine/batch/inputs.h"
 #include "dsp/os/file_status.h"
@@ -78,8 +79,12 @@ Intake add_to_library(Library& library, std::span<const fs::path> paths, const s
 
 void refresh_library(Library& library, const StemCache& cache, const std::stop_token& stop) {
   std::vector<SongId> gone;
+  constexpr int kSongsBetweenRests = 8;
+  int count = 0;
   for (const SongId id : library.songs.find({})) {
     throw_if_stopped(stop);
+    // The library's lock is not fair, so without a rest a search would never get it.
+    if (++count % kSongsBetweenRests == 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     const std::optional<LibrarySong> song = library.songs.get(id);
     if (!song) continue;
     if (!song->stems.are_in(cache)) library.songs.note_stems(id, {});

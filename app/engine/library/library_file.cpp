@@ -143,6 +143,8 @@ void LibraryFile::open_file() {
   if (!is_sound(database_)) throw sqlite::Damage(file_error(file_, "is damaged"));
   // With a log, a reader never waits for a writer, and a commit never waits for the disk.
   database_.run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+  // In KiB. A search reads every song, so they should all stay in memory.
+  database_.run_script("PRAGMA cache_size = -32768; PRAGMA temp_store = MEMORY");
   if (is_new) create_tables(database_);
   database_.set_writes_on_closing(true);
 }
