@@ -1,5 +1,6 @@
 #include "ui/beat_bar.h"
 
+#include <QAbstractItemView>
 #include <cmath>
 
 #include "dsp/music/bars.h"
@@ -151,6 +152,9 @@ void BeatBar::show_speed(double speed) {
 }
 
 void BeatBar::show_key(double semitones) {
+  // Filling the list again would move the highlight of a user who is choosing from it.
+  const bool is_same = std::exchange(listed_key_, music_.key) == music_.key;
+  if (is_same && key_->view()->isVisible()) return;
   key_->clear();
   key_->setEnabled(music_.key.has_value());
   key_->setPlaceholderText(music_.listening ? QString() : tr("No key"));

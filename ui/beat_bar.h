@@ -59,6 +59,7 @@ class BeatBar final : public QWidget {
   Timeline& timeline_;
   BeatMenu* menu_;
   Music music_;
+  std::optional<Key> listed_key_;
   double speed_ = 1;
 
   QLabel* place_ = nullptr;

@@ -56,6 +56,7 @@ std::vector<std::string> MidiInput::listen_to(const std::function<bool(const std
       if (!wanted(device)) continue;
       std::unique_ptr<Port> port = std::move(ports_[name]);
       if (!port) {
+        // NOLINTNEXTLINE(modernize-make-unique): an RtMidiIn must be made in its place
         port.reset(new Port{listener_, device, RtMidiIn(scanner_->getCurrentApi(), kMidiClient)});
         port->input.setCallback(Port::deliver, port.get());
         port->input.openPort(index, "foot switch");

@@ -121,6 +121,7 @@ void SectionController::show_cues() {
     sections.push_back({{section.start, song != nullptr ? song->shape().frames : 0}, to_qt(section.name)});
   }
   std::vector<Cue> loops;
+  loops.reserve(arrangement.loops.size());
   for (const NamedLoop& loop : arrangement.loops) loops.push_back({loop.range, to_qt(loop.name)});
   for (QAction* const action : {commands_.previous_section, commands_.next_section, commands_.loop_section,
                                 rename_section_, remove_section_})
