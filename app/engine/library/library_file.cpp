@@ -4,6 +4,7 @@
 #include "dsp/base/version.h"
 #include "dsp/os/file.h"
 #include "dsp/os/file_status.h"
+#include "dsp/os/names.h"
 
 namespace unbraid {
 namespace {
@@ -179,8 +180,7 @@ std::optional<fs::path> LibraryFile::start_anew() {
     const File lock = lock_beside(file_);
     // SQLite's log and its index go first, or a new library would take them for its own.
     for (const std::string_view suffix : {"-wal", "-shm", ""}) {
-      std::error_code code;
-      fs::rename(with_suffix(file_, suffix), with_suffix(aside, suffix), code);
+      const std::error_code code = rename_replacing(with_suffix(file_, suffix), with_suffix(aside, suffix));
       if (code && code != std::errc::no_such_file_or_directory) throw file_error(file_, "rename it", code);
     }
   }

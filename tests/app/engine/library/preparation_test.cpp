@@ -83,7 +83,7 @@ TEST_F(Preparation, ExportsWhatItCanIntoANewFolderAtOneLoudness) {
   EXPECT_THAT(first.failures, ElementsAre(HasSubstr("gone.wav")));
   EXPECT_THAT(names_under(first.folder), ElementsAre("01 quiet.flac", "03 A_B (Ann).flac", "Playlist.m3u8"));
   EXPECT_EQ(contents_of(first.folder / "Playlist.m3u8"),
-            "#EXTM3U\n#EXTINF:1,quiet\n01 quiet.flac\n#EXTINF:1,Band - A/B\n03 A_B (Ann).flac\n");
+            "#EXTM3U\n#EXTINF:1,quiet\n01 quiet.flac\n#EXTINF:1,Band - A/B (Ann)\n03 A_B (Ann).flac\n");
   for (const fs::path& file : first.files) EXPECT_NEAR(lufs_of(read_audio(file)), kSetLoudness, 0.1) << file;
   EXPECT_NE(export_set(workshop, set, AudioFormat::flac, folder / "out").folder, first.folder);
 }

@@ -19,6 +19,7 @@ const Project kWork{.arrangement = {.strips = {{"bass", {.mute = true}}},
                     .looping = true};
 
 TEST_F(LibrarySongs, TakeTheirFactsFromTagsAndLeaveTheFilesAlone) {
+  SKIP_ON_WINDOWS("it needs a symbolic link, and a name that is not Unicode");
   Tags tags{.fields = {{"TITLE", {"Ace\nof Spades"}},
                        {"ARTIST", {"Motörhead"}},
                        {"BPM", {"140,5"}},
