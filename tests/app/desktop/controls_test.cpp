@@ -141,6 +141,7 @@ TEST_F(Controls, OfferModelsByResultAndCompareTwoOnALoop) {
   install_network("scnet-small", {"drums", "bass", "other", "vocals"});
   run([&] {
     open(song);
+    wait_for_model("scnet-small");
     click("Model");
     wait_for("the menu", [] { return QApplication::activePopupWidget() != nullptr; });
     const std::string entries = in_window([] {

@@ -23,7 +23,7 @@ TEST_F(DeviceWindow, RunsARoformerOnTheChosenDeviceAndSaysSo) {
 
   run([&] {
     drop({song});
-    wait_for_text("Stems ready");
+    wait_for_model("tiny");
     point_in("GPU");
     EXPECT_EQ(in_window([] { return find("GPU")->accessibleDescription().toStdString(); }),
               "Running tiny on " + devices.front().name);

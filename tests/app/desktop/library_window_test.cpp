@@ -287,6 +287,7 @@ TEST_F(LibraryWindow, TakesALateSingerIntoAKaraokeSetAndGoesOnAfterACrash) {
                                   testing::AllOf(StartsWith("Late Lisa  ·  Song 1"), HasSubstr("Karaoke"))));
     keys("Delete");
     wait_for_text("Take this out of the set?");
+    wait_for_dialog("Unbraid");
     keys("Escape");
     wait_for_main_window();
 
@@ -429,6 +430,7 @@ TEST_F(LibraryWindow, AsksBeforeQuittingWhileAVoiceStyleIsExported) {
     wait_for_dialog("Export Voice Style");
     enter(folder / "style");
     wait_for_text("Quit before the export is finished?");
+    wait_for_dialog("Unbraid");
     keys("Escape");
     wait_for_main_window();
   });

@@ -112,6 +112,7 @@ TEST_F(Window, AsksAboutALicenceAndSaysThatAModelFailedItsCheck) {
     wait_for_model("builtin");
     click("Split Drums");
     wait_for_text("Download builtin+drums=drum-kit?");
+    wait_for_dialog("Unbraid");
     keys("Escape");
     wait_for_main_window();
     keys("ctrl+3");
