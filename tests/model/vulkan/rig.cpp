@@ -94,3 +94,9 @@ MemoryMeter::MemoryMeter()
       }) {}
 
 }  // namespace unbraid::test
+
+/// LeakSanitizer asks for this. The validation layer never frees some of its own tables.
+extern "C" __attribute__((visibility("default"))) const char*
+__lsan_default_suppressions() {  // NOLINT(readability-identifier-naming)
+  return "leak:libVkLayer_khronos_validation.so";
+}
