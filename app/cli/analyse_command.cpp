@@ -24,7 +24,7 @@ std::string sureness(double confidence) {
 }
 
 std::string with_sign(double value, int decimals) {
-  const std::string digits = fixed(std::abs(value), decimals);
+  std::string digits = fixed(std::abs(value), decimals);
   if (digits == fixed(0, decimals)) return digits;
   return concat(value < 0 ? '-' : '+', digits);
 }

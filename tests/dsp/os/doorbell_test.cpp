@@ -7,7 +7,8 @@
 namespace unbraid::test {
 namespace {
 
-// The callback wakes the thread that destroys it, and its destructor must wait for it to return. A fault hangs.
+// The callback wakes the thread that destroys it, and its destructor must wait for it to return. A fault
+// hangs.
 TEST(StopCallback, NeverMissesItsEnd) {
   constexpr int kRounds = 1000;
   int stopped = 0;
