@@ -34,7 +34,7 @@ void TagLibStream::move_tail(std::int64_t from, std::int64_t to) {
   const std::int64_t total = cursor_.size() - from;
   std::vector<char> block(std::min<std::int64_t>(total, 1 << 20));
   for (std::int64_t done = 0; done < total && !cursor_.failed(); done += std::ssize(block)) {
-    const std::int64_t count = std::min(std::ssize(block), total - done);
+    const std::int64_t count = std::min<std::int64_t>(std::ssize(block), total - done);
     const std::int64_t offset = to > from ? total - done - count : done;
     cursor_.seek(from + offset, SEEK_SET);
     cursor_.read(block.data(), count);

@@ -62,7 +62,7 @@ std::vector<float> MelSpectrogram::of(AudioSource& source, const Workers& worker
   for (Index first = 0; first < columns; first += kColumnsPerRead) {
     const Index count = std::min(kColumnsPerRead, columns - first);
     const Index origin = std::max<Index>(first - margin, 0);
-    const Frame end = std::min((first + count + margin) * hop, shape.frames);
+    const Frame end = std::min<Frame>((first + count + margin) * hop, shape.frames);
     source.read(origin * hop, audio.reshape(shape.channels, end - origin * hop));
     workers.for_each(count, [&](Index column, int slot) {
       std::optional<RealFft>& own = ffts[slot];

@@ -77,7 +77,7 @@ Singers find_singers(const Vocal& vocal, const Listener& listener, std::optional
 
   const AudioShape shape = vocal.stems.shape();
   const auto frame_of = [&](Index column) {
-    return std::min(column * shape.rate / kColumnsPerSecond, shape.frames);
+    return std::min<Frame>(column * shape.rate / kColumnsPerSecond, shape.frames);
   };
   Singers singers;
   std::vector<int> entrances;  // the groups, in the order in which they come in

@@ -67,7 +67,7 @@ std::stop_token stop_on_interrupt() {
   if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaddset(&signals, SIGHUP);  // unless under nohup
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 
-  const std::stop_source stop;
+  std::stop_source stop;
   std::thread([signals, stop]() mutable {
     int number = 0;
     sigwait(&signals, &number);

@@ -19,7 +19,7 @@ namespace unbraid {
 std::optional<FileId> file_id(const std::filesystem::path& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) return std::nullopt;
-  return FileId{status.st_dev, status.st_ino};
+  return FileId{static_cast<std::uint64_t>(status.st_dev), status.st_ino};
 }
 
 std::optional<std::string> file_revision(const std::filesystem::path& path) {
