@@ -50,10 +50,7 @@ LibraryController::LibraryController(Services& services, Session& session, Trans
 }
 
 void LibraryController::connect_browser() {
-  connect(browser_, &SongBrowser::query_changed, this, [this] {
-    attempt({});
-    browser_->list().verticalScrollBar()->setValue(0);
-  });
+  connect(browser_, &SongBrowser::query_changed, this, &LibraryController::search);
   connect(browser_, &SongBrowser::add_files_requested, this, &LibraryController::browse_files);
   connect(browser_, &SongBrowser::add_folder_requested, this, [this] {
     const QString folder = QFileDialog::getExistingDirectory(window_, tr("Add a Folder"), QDir::homePath());
@@ -126,6 +123,16 @@ void LibraryController::enter() {
     refresh_library(library_, cache, stop);
     return [this] { poll(); };
   });
+}
+
+/// Nothing in the library has changed, so the set list need not be planned again.
+void LibraryController::search() {
+  try {
+    show_songs();
+  } catch (const Error&) {
+    refresh();  // which reports it
+  }
+  browser_->list().verticalScrollBar()->setValue(0);
 }
 
 void LibraryController::show_songs() {

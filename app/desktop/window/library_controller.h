@@ -45,6 +45,7 @@ class LibraryController final : public QObject {
   void attempt(const std::function<void()>& change);
   void poll();
   void refresh();
+  void search();
   void show_songs();
   void show_trouble();
   SongRow row_of(SongId id);
