@@ -38,7 +38,8 @@ BeatController::BeatController(Services& services, Session& session, Transport& 
       notices_(notices) {
   connect_controls();
   connect_corrections();
-  connect(&session, &Session::song_changed, this, &BeatController::analyse);
+  connect(&session, &Session::song_changed, this, &BeatController::take_song);
+  connect(&session, &Session::track_changed, this, &BeatController::analyse);
   connect(&session, &Session::changed, this, &BeatController::show_music);
   speed_timer_.setInterval(std::chrono::milliseconds(100));
   connect(&speed_timer_, &QTimer::timeout, this, [this] { bar_.show_speed(transport_.player().speed()); });
@@ -99,26 +100,36 @@ void BeatController::connect_corrections() {
   });
 }
 
-void BeatController::analyse() {
-  analysing_.request_stop();
+void BeatController::take_song() {
   notices_.withdraw("beats");
   taps_.clear();
   bar_.menu().trainer->setChecked(false);
   send_trainer();
   const std::shared_ptr<const Song> song = session_.song();
   take_analysis(song ? cached_analysis(song->profile) : Analysis{});
+}
+
+/// It listens to the track's own stems, so it starts again if another track replaces that one.
+void BeatController::analyse() {
+  analysing_.request_stop();
   if (!listening_) return;
-  const auto work = [this, song](const std::stop_token& stop) -> Tasks::Sequel {
+  const auto work = [this, song = session_.song(),
+                     track = session_.track()](const std::stop_token& stop) -> Tasks::Sequel {
     lower_thread_priority();
-    const Analysis analysis =
-        analyse_song(*song->decoded.audio, song->profile, {{&services_.pool, Priority::open_song, stop}});
+    const std::unique_ptr<AudioSource> stems = track->follow(services_.store.load(kBuiltinModel), stop);
+    const Analyser analyser{.workers = {&services_.pool, Priority::open_song, stop}, .stems = stems.get()};
+    const Analysis analysis = analyse_song(*song->decoded.audio, song->profile, analyser);
     return [this, analysis] { take_analysis(analysis); };
   };
   analysing_ = tasks_.start(work, [this](const QString& message) {
     take_analysis(Analysis{});
+    const auto try_again = [this] {
+      take_song();
+      analyse();
+    };
     notices_.post("beats", {Notice::Kind::warning,
                             tr("The beats and the key were not found: %1.").arg(message),
-                            {{tr("Try again"), [this] { analyse(); }}}});
+                            {{tr("Try again"), try_again}}});
   });
 }
 

@@ -23,6 +23,7 @@ class BeatController final : public QObject {
  private:
   void connect_controls();
   void connect_corrections();
+  void take_song();
   void analyse();
   void take_analysis(std::optional<Analysis> analysis);
   void show_music();

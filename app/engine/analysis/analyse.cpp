@@ -66,11 +66,13 @@ Analysis listen(AudioSource& song, const Profile& profile, const Analyser& analy
   std::optional<analysis::MarkedBeats> marked;
   if (analyser.network) marked = ask_network(song, profile, analyser);
   const Model model = load_builtin_model();
-  const std::unique_ptr<AudioSource> stems = model.open(song, profile, {}, analyser.workers);
+  const std::unique_ptr<AudioSource> own_stems =
+      analyser.stems != nullptr ? nullptr : model.open(song, profile, {}, analyser.workers);
+  AudioSource& stems = own_stems ? *own_stems : *analyser.stems;
   std::vector<Leaves> roles;
   roles.reserve(kRoles.size());
   for (const Role role : kRoles) roles.push_back(model.layout().leaves_with(role));
-  MonoParts parts(*stems, model.layout().leaf_count(), std::move(roles), profile);
+  MonoParts parts(stems, model.layout().leaf_count(), std::move(roles), profile);
   const analysis::Features features = analysis::extract_features(
       parts, level_of(profile), analyser.workers, progress_between(marked ? 0.5 : 0, 1, analyser));
   return analysis::interpret(features, marked, analyser.workers);

@@ -24,6 +24,8 @@ struct Analyser {
   std::shared_ptr<const BeatNetwork> network;        // none: the built-in tracker finds the beats
   /// What analyse_file's decoder has to say, such as that the file is cut off.
   std::function<void(const std::string&)> on_notice;
+  /// The song's stems from `builtin`, where they are being made anyway. With none, it is separated here.
+  AudioSource* stems = nullptr;
 };
 
 /// Listens to a mono or stereo song through the stems of `builtin`, so the answer does not depend on the

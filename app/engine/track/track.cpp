@@ -7,6 +7,32 @@
 
 namespace unbraid {
 
+class Track::Follower final : public AudioSource {
+ public:
+  Follower(Track& track, CachedStems& layer, std::stop_token stop)
+      : track_(track), layer_(layer), stop_(std::move(stop)) {}
+
+  AudioShape shape() const override {
+    AudioShape leaves = track_.shape_;
+    leaves.channels = leaves.channels / track_.layout().leaf_count() * layer_.model().layout().leaf_count();
+    return leaves;
+  }
+
+ private:
+  void read_inside(Frame start, AudioView out) override {
+    const auto is_ready = [&] { return !track_.first_missing(&layer_, {start, start + out.frames()}); };
+    while (!track_.read_layer(&layer_, start, out)) {
+      std::unique_lock lock(track_.mutex_);
+      track_.changed_.wait(lock, stop_, is_ready);
+      throw_if_stopped(stop_);
+    }
+  }
+
+  Track& track_;
+  CachedStems& layer_;
+  std::stop_token stop_;
+};
+
 Track::Track(std::shared_ptr<AudioSource> source, Profile profile, const StemCache& cache,
              TrackOptions options)
     : source_(std::move(source)),
@@ -120,6 +146,14 @@ void Track::read_final(Frame start, AudioView out, const std::stop_token& stop) 
     // The reader will want what follows, and a separator is quickest in order.
     playhead_ = *block * kTrackBlock;
   }
+}
+
+std::unique_ptr<AudioSource> Track::follow(const Model& model, const std::stop_token& stop) {
+  for (CachedStems* const layer : {final_.get(), preview_.get()}) {
+    if (layer != nullptr && layer->model().cache_key(options_.settings) == model.cache_key({}))
+      return std::make_unique<Follower>(*this, *layer, stop);
+  }
+  return nullptr;
 }
 
 std::pair<CachedStems*, Index> Track::next_job() const {

@@ -67,7 +67,14 @@ class Track {
   /// Fills `out` with final stems, which are computed next if need be. Throws if work fails or is stopped.
   void read_final(Frame start, AudioView out, const std::stop_token& stop = {});
 
+  /// The leaves that `model` gives with the usual settings, or null if they are neither the final stems nor
+  /// the preview. A read hurries nothing: it waits until the work has come to them, even through a failure.
+  /// The track must outlive the result.
+  std::unique_ptr<AudioSource> follow(const Model& model, const std::stop_token& stop);
+
  private:
+  class Follower;
+
   std::unique_ptr<CachedStems> open_layer(const StemCache& cache, const Model& model) const;
   CachedStems* layer_of(Quality quality) const;
   std::optional<Index> first_missing(const CachedStems* layer, FrameRange range) const;

@@ -159,6 +159,12 @@ TEST(Analyse, KeepsOnlyAWholeAnswerAndMendsADamagedOne) {
   EXPECT_EQ(cached_analysis(profile), analysis);
 }
 
+TEST(Analyse, ListensToTheStemsThatItIsGiven) {
+  BufferSource song(metronome(1, beats_until(6, [](double) { return 100.0; }), 4), kRate);
+  BufferSource stems(metronome(4, beats_until(6, [](double) { return 125.0; }), 4), kRate);
+  EXPECT_EQ(analyse_song(song, scan_profile(song), {.stems = &stems}).grid.bpm, 125);
+}
+
 TEST(Analyse, RefusesASongPastTheLimitUnheard) {
   BufferSource second(AudioBuffer(1, kRate), kRate);
   SourceRange song(second, 0, Frame{kRate} * (kMaxAnalysisHours * 3600 + 1));

@@ -104,6 +104,34 @@ TEST_F(TrackTest, GivesAPreviewInTheFinalOrderButNeverExportsIt) {
   EXPECT_GT(agreement_db(shares(0.25F, 0.75F), FinalStems(track).read_all()), 100);
 }
 
+TEST_F(TrackTest, AFollowerGetsAModelsOwnStemsWithoutComputingThemAgain) {
+  const auto quick =
+      std::make_shared<GainNetwork>(std::vector<std::string>{"b", "a"}, std::vector{0.6F, 0.4F});
+  preview = model_of("quick", quick);
+  Track track = open(3 * kTrackBlock);
+  EXPECT_GT(agreement_db(shares(0.6F, 0.4F), track.follow(*preview, {})->read_all()), 100);
+  const int chunks = quick->chunks;
+  track.follow(*preview, {})->read_all();
+  EXPECT_EQ(quick->chunks, chunks);
+  EXPECT_GT(agreement_db(shares(0.25F, 0.75F), track.follow(track.model(), {})->read_all()), 100);
+  EXPECT_EQ(track.follow(model_of("another", good), {}), nullptr);
+}
+
+TEST_F(TrackTest, AFollowerWaitsThroughAFailureUnlessItIsStopped) {
+  source->readable_from = 2 * kTrackBlock;
+  Track track = open(4 * kTrackBlock + 5);
+  ASSERT_TRUE(eventually([&] { return track.failure().has_value(); }));
+  std::stop_source stop;
+  const std::jthread canceller([&] { stop.request_stop(); });
+  EXPECT_THROW(track.follow(track.model(), stop.get_token())->read_all(), Error);
+
+  const std::jthread mender([&] {
+    source->readable_from = 0;
+    track.retry();
+  });
+  EXPECT_GT(agreement_db(shares(0.25F, 0.75F), track.follow(track.model(), {})->read_all()), 100);
+}
+
 TEST_F(TrackTest, AFurtherSplitFindsTheEarlierStageInTheCache) {
   GainShelf shelf;
   const auto stems_with = [&](const std::vector<Split>& splits) {
