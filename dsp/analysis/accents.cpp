@@ -43,7 +43,8 @@ Accents find_accents(const Features& features, const Notes& notes) {
   constexpr std::array<double, kPlayers> kWeights{1, 1, 0.3, 0.7, 0.7, 0.3};
   constexpr double kHarmonyWeight = 2;
 
-  Accents accents{.pulse = Series(features.attacks.size())};
+  Accents accents{.pulse = Series(features.attacks.size()),
+                  .accompaniment = ramp(features.band.power, 0.02, 0.05)};
   for (int player = 0; player < kPlayers; ++player) {
     Series& own = accents.players[player];
     own = peaks_of(features.onsets[player]);

@@ -18,6 +18,8 @@ struct Accents {
   Series pulse;
   /// The same with changes of harmony, which tell the beat from the off-beat.
   Series stress;
+  /// From 0 to 1: whether instruments hold notes, as they do in little speech and in no noise.
+  double accompaniment = 0;
 };
 
 Accents find_accents(const Features& features, const Notes& notes);

@@ -91,7 +91,7 @@ PlaceScores score_places(std::span<const double> beats, int meter, const Accents
   std::array<Series, kPlayers> hits;
   for (int player = 0; player < kPlayers; ++player)
     hits[player] = hits_by_beat(beats, accents.players[player]);
-  const double backbeat = meter == 4 ? ramp(groove_of(beats, accents).backbeat, 0.05, 0.3) : 0;
+  const double backbeat = meter == 4 ? ramp(backbeat_of(beats, accents), 0.05, 0.3) : 0;
 
   PlaceScores scores(beats.size());
   for (std::size_t beat = 0; beat < beats.size(); ++beat) {

@@ -55,16 +55,20 @@ Beats off_beats_of(const Beats& beats) {
   return between;
 }
 
-/// A logarithm of odds: how much like the beat that people would tap these are.
+/// A logarithm of odds: how much like the beat that people would tap these are. docs/analysis.md says how the
+/// weights were fitted.
 double plausibility_of(const Beats& beats, double bpm, double salience, const Accents& accents) {
-  // Tapped tempi lie around two beats a second, and seldom an octave from that. The centre lies a
-  // little higher, since a slower level always has the stronger beats and repeats the better.
-  const double octaves = std::log2(bpm / 135) / 0.6;
-  const Groove groove = groove_of(beats, accents);
   constexpr double kFloor = 0.02;
-  return -0.5 * octaves * octaves + 2 * std::log(salience + kFloor) +
-         1.5 * std::log(groove.on_beat + kFloor) + 2 * groove.backbeat + 0.7 * groove.division -
-         1.2 * groove.evenness - groove.crowding;
+  const Groove groove = groove_of(beats, accents);
+  // Tapped tempi lie around two beats a second, and seldom an octave from that. The centre lies
+  // higher, since a slower level always has the stronger beats and repeats the better.
+  const double octaves = std::log2(bpm / 149);
+  const double pace = -4 * octaves * octaves - 3.7 * groove.off_pace;
+  const double strength = 3.9 * std::log(salience + kFloor) + 8.5 * std::log(groove.on_beat + kFloor);
+  const double drumming = 2.9 * groove.backbeat + 3.8 * groove.bars_repeat - 1.6 * groove.kick_between;
+  const double between =
+      0.5 * groove.division + 3.5 * groove.evenness + 2.9 * groove.lean - 0.8 * groove.crowding;
+  return pace + strength + drumming + between - 8 * groove.sameness;
 }
 
 /// Tries each level of the meter that the passage's tempo could belong to, on the beat and off it.
@@ -88,11 +92,13 @@ Beats beats_of_passage(const Passage& passage, const Tempogram& tempogram, const
 }
 
 /// Goes by the clearer half of the song, so that a free introduction does not cost it its tempo.
-double confidence_of(Series saliences, double seconds) {
+double confidence_of(Series saliences, const Accents& accents) {
   std::ranges::sort(saliences);
   const double clarity = mean_of(std::span(saliences).subspan(saliences.size() / 2));
-  // A few syllables fall in step by chance, so a short clip must show more.
-  const double chance = std::clamp(0.9 / std::sqrt(seconds), 0.12, 0.3);
+  // A few syllables fall in step by chance, so a short clip must show more, above all if no band plays.
+  const double seconds = static_cast<double>(accents.pulse.size()) / kFrameRate;
+  const double luck = std::lerp(0.9, 0.55, accents.accompaniment);
+  const double chance = std::clamp(luck / std::sqrt(seconds), 0.12, luck / 3);
   return ramp(clarity, chance, 0.5);
 }
 
@@ -132,8 +138,7 @@ TrackedBeats track_beats(const Accents& accents, const Workers& workers) {
   }
   trim_to_playing(beats, accents);
   mend_jumps(beats, accents);
-  const double confidence =
-      confidence_of(std::move(saliences), static_cast<double>(accents.pulse.size()) / kFrameRate);
+  const double confidence = confidence_of(std::move(saliences), accents);
   if (beats.size() < kFewestBeats || confidence == 0) return {};
   return {std::move(beats), confidence};
 }

@@ -1,6 +1,7 @@
 #include "dsp/analysis/groove.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace unbraid::analysis {
 namespace {
@@ -42,7 +43,80 @@ std::array<float, 4> usual_bar(const Series& hits, std::size_t first) {
   return bar;
 }
 
-/// Two bars at a time, since a bar of another length turns the pattern round.
+double mean_accent_at(const Series& accents, std::span<const double> beats, double fraction) {
+  return mean_of(accents_at(accents, beats, fraction, 1));
+}
+
+double kick_between_of(std::span<const double> beats, const Accents& accents) {
+  constexpr double kFaintKick = 0.15;
+  const auto kick_at = [&](double fraction) {
+    return mean_accent_at(accents.players[kick], beats, fraction);
+  };
+  const double between = kick_at(0.5);
+  return between / (std::max({kick_at(0), kick_at(0.25), between, kick_at(0.75)}) + kFaintKick);
+}
+
+double sameness_of(std::span<const double> beats, const Accents& accents) {
+  double difference = 0;
+  double sum = 0.01;
+  for (const Series& player : accents.players) {
+    const auto at = [&](double fraction) { return mean_accent_at(player, beats, fraction); };
+    difference += std::abs(at(0) - at(0.5)) + at(0.25) + at(0.75);
+    sum += at(0) + at(0.5);
+  }
+  return 1 - ramp(difference / sum, 0.05, 0.12);
+}
+
+constexpr Index kPlacesInBeat = 24;
+
+/// A player's accents at kPlacesInBeat places in each beat but the last, less their mean.
+Series pattern_of(const Series& accents, std::span<const double> beats) {
+  Series pattern;
+  for (std::size_t beat = 0; beat + 1 < beats.size(); ++beat) {
+    for (Index place = 0; place < kPlacesInBeat; ++place) {
+      const double fraction = static_cast<double>(place) / kPlacesInBeat;
+      pattern.push_back(peak_near(accents, std::lerp(beats[beat], beats[beat + 1], fraction), 1));
+    }
+  }
+  const auto mean = static_cast<float>(mean_of(pattern));
+  for (float& accent : pattern) accent -= mean;
+  return pattern;
+}
+
+double bars_repeat_of(std::span<const double> beats, const Accents& accents) {
+  constexpr double kFaintPower = 0.01;
+  const std::array patterns{pattern_of(accents.players[kick], beats),
+                            pattern_of(accents.players[snare], beats)};
+  const Index places = std::ssize(patterns.front());
+  const auto shared_after = [&](Index lag_in_beats) {
+    const Index lag = std::min(lag_in_beats * kPlacesInBeat, places);
+    double sum = 0;
+    for (const Series& pattern : patterns)
+      sum = std::inner_product(pattern.begin() + lag, pattern.end(), pattern.begin(), sum);
+    return sum / static_cast<double>(std::max(places - lag, places / 2));
+  };
+  return std::max(shared_after(3), shared_after(4)) / (shared_after(0) + kFaintPower);
+}
+
+/// The square of the octaves from one note to a beat. It fades to 0 for a player who is not heard.
+double off_pace_of(const Series& accents, std::span<const double> beats) {
+  const Index first = std::max<Index>(1, std::llround(beats.front()));
+  const Index end = std::min<Index>(std::ssize(accents) - 1, std::llround(beats.back()));
+  double notes = 0;
+  double power = 0;
+  for (Index frame = first; frame < end; ++frame) {
+    const float accent = accents[frame];
+    if (accent > accents[frame - 1] && accent >= accents[frame + 1]) notes += ramp(accent, 0.15, 0.45);
+    power += accent * accent;
+  }
+  const double presence = ramp(std::sqrt(power / (beats.back() - beats.front())), 0, 0.2);
+  const double octaves = std::log2(notes / static_cast<double>(beats.size() - 1) + 0.1);
+  return presence * octaves * octaves;
+}
+
+}  // namespace
+
+// Two bars at a time, since a bar of another length turns the pattern round.
 double backbeat_of(std::span<const double> beats, const Accents& accents) {
   constexpr float kKickInSnare = 0.25;
   constexpr float kBassAsKick = 0.5;
@@ -65,14 +139,13 @@ double backbeat_of(std::span<const double> beats, const Accents& accents) {
   return possible > 0 ? found / possible : 0;
 }
 
-}  // namespace
-
 Groove groove_of(std::span<const double> beats, const Accents& accents) {
-  const auto pulse_at = [&](double fraction) {
-    return mean_of(accents_at(accents.pulse, beats, fraction, 1));
-  };
+  const auto pulse_at = [&](double fraction) { return mean_accent_at(accents.pulse, beats, fraction); };
+  const auto off_pace = [&](Player player) { return off_pace_of(accents.players[player], beats); };
   const double on = pulse_at(0) + 0.01;
-  const double divided = std::max({pulse_at(1.0 / 2), pulse_at(2.0 / 3), pulse_at(3.0 / 4)});
+  const double early = std::max(pulse_at(1.0 / 4), pulse_at(1.0 / 3));
+  const double late = std::max(pulse_at(2.0 / 3), pulse_at(3.0 / 4));
+  const double divided = std::max(pulse_at(1.0 / 2), late);
   // Eighths of a beat, or the swung halves of its halves.
   const double crowded =
       std::max((pulse_at(3.0 / 8) + pulse_at(7.0 / 8)) / 2, std::min(pulse_at(1.0 / 2), pulse_at(5.0 / 6)));
@@ -80,7 +153,12 @@ Groove groove_of(std::span<const double> beats, const Accents& accents) {
           .backbeat = backbeat_of(beats, accents),
           .division = ramp(divided / on, 0.03, 0.25),
           .evenness = ramp(pulse_at(1.0 / 2) / on, 0.45, 0.8),
-          .crowding = ramp(crowded / on, 0.08, 0.35)};
+          .sameness = sameness_of(beats, accents),
+          .crowding = ramp(crowded / on, 0.08, 0.35),
+          .lean = std::clamp((late - early) / on, -1.0, 1.0),
+          .kick_between = kick_between_of(beats, accents),
+          .bars_repeat = bars_repeat_of(beats, accents),
+          .off_pace = 0.4 * off_pace(cymbals) + 0.4 * off_pace(bass) + 0.2 * off_pace(other)};
 }
 
 }  // namespace unbraid::analysis

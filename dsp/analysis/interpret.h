@@ -9,7 +9,7 @@
 namespace unbraid::analysis {
 
 /// Raise it whenever the same song would give another analysis, so that cached ones are made again.
-constexpr int kAnalyserRevision = 3;
+constexpr int kAnalyserRevision = 4;
 
 /// All of an analysis but the loudness. Beats that are `marked` are only timed, and no others are sought.
 Analysis interpret(const Features& features, const std::optional<MarkedBeats>& marked = {},

@@ -48,6 +48,13 @@ def test_a_band_on_a_click_gets_one_exact_tempo(analyse):
     assert re.fullmatch(r"(1[0-2]|[1-9])[AB]", found["camelot"])
 
 
+def test_a_bare_metronome_is_neither_halved_nor_doubled(analyse):
+    tempi = [60, 90, 180, 200]
+    time = np.arange(12 * RATE) / RATE
+    clicks = (0.5 * np.sin(2000 * np.pi * time) * np.exp(-80 * ((time - 0.3) % (60 / bpm))) for bpm in tempi)
+    assert [found["bpm"] for found in analyse(*clicks)] == tempi
+
+
 def speech(seconds, random):
     """Syllables of uneven length, each a gliding pitch through two formants, with pauses between the phrases."""
     parts = []

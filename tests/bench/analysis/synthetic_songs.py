@@ -1,4 +1,4 @@
-"""Scores `unbraid analyse` on the seeded band, in every style. The analyser's constants were chosen on this alone.
+"""Scores `unbraid analyse` on the seeded band, in every style. Most of the analyser's constants were chosen on it.
 
 Usage: python -m tests.bench.analysis.synthetic_songs
 """
