@@ -81,7 +81,7 @@ void refresh_library(Library& library, const StemCache& cache, const std::stop_t
   std::vector<SongId> gone;
   constexpr int kSongsBetweenRests = 8;
   int count = 0;
-  for (const SongId id : library.songs.find({})) {
+  for (const SongId id : library.songs.all()) {
     throw_if_stopped(stop);
     // The library's lock is not fair, so without a rest a search would never get it.
     if (++count % kSongsBetweenRests == 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));

@@ -44,6 +44,15 @@ void Songs::remove(std::span<const SongId> songs) {
   });
 }
 
+std::vector<SongId> Songs::all() const {
+  std::vector<SongId> found;
+  file_.read([&](const sqlite::Database& database) {
+    sqlite::Statement rows = database.query("SELECT id FROM songs");
+    while (rows.next()) found.push_back(rows.integer(0));
+  });
+  return found;
+}
+
 std::vector<SongId> Songs::find(const SongQuery& query) const {
   std::vector<std::string> words = words_in(folded_column(query.words));
   words.resize(std::min<std::size_t>(words.size(), kMaxSearchWords));

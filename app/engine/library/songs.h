@@ -77,6 +77,8 @@ class Songs {
   /// With their memories, and their entries in set lists.
   void remove(std::span<const SongId> songs);
 
+  /// In no order, and so much sooner than `find` gives them.
+  std::vector<SongId> all() const;
   std::vector<SongId> find(const SongQuery& query) const;
   std::int64_t count() const;
   std::optional<LibrarySong> get(SongId song) const;
