@@ -39,7 +39,7 @@ LibraryController::LibraryController(Services& services, Session& session, Trans
   page_->setFocusProxy(browser_);
   connect_browser();
   connect(&player_, &SetPlayer::moved, this, &LibraryController::refresh);
-  connect(&work_, &LibraryWork::job_ended, this, &LibraryController::poll);
+  connect(&work_, &LibraryWork::entry_prepared, this, &LibraryController::plan_set);
   connect(&work_, &LibraryWork::changed, this, [this] {
     browser_->show_activity(work_.activity(), work_.is_paused());
     if (page_->isVisible()) sets_.show_entries();
@@ -125,6 +125,16 @@ void LibraryController::enter() {
   });
 }
 
+/// The list of songs, which may be long, is left to the next poll.
+void LibraryController::plan_set() {
+  try {
+    player_.refresh();
+    sets_.refresh(usual_model_);
+  } catch (const Error&) {
+    refresh();  // which reports it
+  }
+}
+
 /// Nothing in the library has changed, so the set list need not be planned again.
 void LibraryController::search() {
   try {
@@ -133,6 +143,7 @@ void LibraryController::search() {
     refresh();  // which reports it
   }
   browser_->list().verticalScrollBar()->setValue(0);
+  timer_.start();  // the songs are fresh, and the next key should not wait behind a poll
 }
 
 void LibraryController::show_songs() {

@@ -46,6 +46,7 @@ class LibraryController final : public QObject {
   void poll();
   void refresh();
   void search();
+  void plan_set();
   void show_songs();
   void show_trouble();
   SongRow row_of(SongId id);

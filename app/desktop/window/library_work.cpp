@@ -165,9 +165,10 @@ void LibraryWork::start(const Job& job) {
       });
     };
     job.entry ? prepare_entry(workshop, *job.entry, report) : survey_song(workshop, job.song);
-    return [this] {
+    return [this, job] {
       running_.reset();
-      emit job_ended();
+      // Surveys can end many times a second, so the page shows them when it next polls.
+      if (job.entry) emit entry_prepared();
       advance();
     };
   };

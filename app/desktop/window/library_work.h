@@ -39,7 +39,7 @@ class LibraryWork final : public QObject {
  signals:
   void changed();
   /// Answer it with `aim_at`, or the same entry is prepared again.
-  void job_ended();
+  void entry_prepared();
 
  private:
   struct Job {

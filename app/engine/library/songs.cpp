@@ -4,6 +4,7 @@
 #include <array>
 #include <iterator>
 #include <sstream>
+#include <tuple>
 
 #include "app/engine/library/columns.h"
 #include "dsp/base/text.h"
@@ -19,7 +20,7 @@ std::vector<std::string> words_in(const std::string& text) {
   return {std::istream_iterator<std::string>(stream), {}};
 }
 
-/// For ORDER BY. Null is unknown. ?1 is the usual model.
+/// The SQL for what songs are sorted by. Null is unknown. ?1 is the usual model.
 std::string_view sort_value(SongQuery::Order order) {
   constexpr std::array<std::string_view, 6> kInOrder{
       "folded_title",
@@ -29,6 +30,32 @@ std::string_view sort_value(SongQuery::Order order) {
       "nullif(seconds, 0)",
       "2 * missing + (stems_model != coalesce(nullif(own_model, ''), ?1))"};
   return kInOrder[static_cast<int>(order)];
+}
+
+/// A song that a search has found. Its value is a number or a text, and the other is left empty.
+struct Match {
+  SongId id = 0;
+  bool is_unknown = false;
+  double number = 0;
+  std::string text;
+  std::string title;
+};
+
+/// Unknown values come last, and equal ones go by title. SQLite takes longer over this, and holds the library
+/// meanwhile.
+std::vector<SongId> sorted_ids(const std::vector<Match>& matches, bool descending) {
+  std::vector<const Match*> order;
+  order.reserve(matches.size());
+  for (const Match& match : matches) order.push_back(&match);
+  std::ranges::sort(order, [descending](const Match* left, const Match* right) {
+    if (left->is_unknown != right->is_unknown) return right->is_unknown;
+    const auto by_value = std::tie(left->number, left->text) <=> std::tie(right->number, right->text);
+    if (std::is_neq(by_value)) return descending ? std::is_gt(by_value) : std::is_lt(by_value);
+    return std::tie(left->title, left->id) < std::tie(right->title, right->id);
+  });
+  std::vector<SongId> ids(order.size());
+  std::ranges::transform(order, ids.begin(), &Match::id);
+  return ids;
 }
 
 }  // namespace
@@ -56,20 +83,26 @@ std::vector<SongId> Songs::all() const {
 std::vector<SongId> Songs::find(const SongQuery& query) const {
   std::vector<std::string> words = words_in(folded_column(query.words));
   words.resize(std::min<std::size_t>(words.size(), kMaxSearchWords));
-  std::string sql = "SELECT id FROM songs WHERE ?1 IS NOT NULL";
+  std::string sql =
+      concat("SELECT id, folded_title, ", sort_value(query.order), " FROM songs WHERE ?1 IS NOT NULL");
   for (int number = 2; number < 2 + std::ssize(words); ++number) {
     sql += concat(" AND (instr(folded_title, ?", number, ") OR instr(folded_artist, ?", number,
                   ") OR instr(folded_rest, ?", number, "))");
   }
-  sql += concat(" ORDER BY ", sort_value(query.order), query.descending ? " DESC" : " ASC",
-                " NULLS LAST, folded_title, id");
-  std::vector<SongId> found;
+  const bool is_by_text = query.order == SongQuery::Order::title || query.order == SongQuery::Order::artist;
+  std::vector<Match> matches;
   file_.read([&](const sqlite::Database& database) {
     sqlite::Statement rows = database.query(sql, query.usual_model);
     for (const std::string& word : words) rows.bind(word);
-    while (rows.next()) found.push_back(rows.integer(0));
+    while (rows.next()) {
+      matches.push_back({.id = rows.integer(0),
+                         .is_unknown = rows.is_null(2),
+                         .number = is_by_text ? 0 : rows.real(2),
+                         .text = is_by_text ? rows.bytes(2) : "",
+                         .title = rows.bytes(1)});
+    }
   });
-  return found;
+  return sorted_ids(matches, query.descending);
 }
 
 std::int64_t Songs::count() const {

@@ -94,6 +94,7 @@ TEST_F(LargeLibrary, OpensSearchesAndSortsQuickly) {
   fill_library();
   std::cout << "  the library's file: "
             << std::filesystem::file_size(data_folder() / "library.sqlite") / 1'000'000 << " MB\n";
+  output_of({"sync"});  // or the library's first write would wait for all those new files to reach the disk
   QElapsedTimer since_launch;
   since_launch.start();
   run([&] {
