@@ -31,6 +31,8 @@ if(WIN32)
   # Windows 10. Linux's 8 MiB of stack, for each thread.
   add_compile_definitions(_WIN32_WINNT=0x0A00 _USE_MATH_DEFINES)
   add_link_options(LINKER:--gc-sections LINKER:--stack,8388608)
+  # MinGW's own logarithms and powers use the x87, and are many times slower. packaging/windows/toolchain.sh makes this.
+  link_libraries(system_maths)
 elseif(APPLE)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fexperimental-library>)  # std::jthread, before libc++ 20
 endif()

@@ -42,10 +42,10 @@ mend_cpuid_header() {
     printf '%s\n' '#define __cpuidex __clang_cpuidex' '#include_next <cpuid.h>' '#undef __cpuidex' >"$prefix/mended/cpuid.h"
 }
 
-# Under clang, JUCE calls a function that the old C library lacks. The new one comes with Windows 10.
-import_tzname() {
-  printf 'LIBRARY ucrtbase.dll\nEXPORTS\n_get_tzname\n' >"$prefix/lib/tzname.def"
-  llvm-dlltool-19 -m i386:x86-64 -d "$prefix/lib/tzname.def" -l "$prefix/lib/libtzname.a"
+# import_from_ucrt NAME FUNCTION... makes libNAME.a, with those functions of the new C library that comes with Windows 10.
+import_from_ucrt() {
+  printf '%s\n' 'LIBRARY ucrtbase.dll' EXPORTS "${@:2}" >"$prefix/lib/$1.def"
+  llvm-dlltool-19 -m i386:x86-64 -d "$prefix/lib/$1.def" -l "$prefix/lib/lib$1.a"
 }
 
 prepare_toolchain() {
@@ -57,7 +57,8 @@ prepare_toolchain() {
   mend_path_header "$gcc"
   mend_wait_header "$gcc"
   mend_cpuid_header
-  import_tzname
+  import_from_ucrt tzname _get_tzname  # JUCE calls it under clang, and the old C library lacks it
+  import_from_ucrt system_maths {log,log2,log10,exp,exp2,pow,sin,cos}{,f} log1pf
   # Without these, two thirds of the time of a small C file goes on parts of windows.h that none uses.
   write_tool cc "exec clang-19 $clang -DWIN32_LEAN_AND_MEAN= -D__X86INTRIN_H \"\$@\""
   write_tool c++ "exec clang++-19 $clang -pthread -nostdinc++ -isystem $prefix/mended -isystem $gcc/include/c++ \

@@ -27,10 +27,11 @@ registered Environment /v Path | grep -E ' %USERPROFILE%\\tools;C:[^;]*\\Unbraid
 say "Splitting"
 mkdir -p "$user/Music" && cd "$user/Music"
 ffmpeg -v error -stream_loop -1 -i "$checkout/resources/demo.ogg" -t "${SONG_SECONDS:-120}" 'Motörhead 曲.wav'
-TIMEFORMAT='%R s'
-time XDG_CACHE_HOME=$WINEPREFIX/cache XDG_DATA_HOME=$WINEPREFIX/data "$native" -q -n builtin --float32 -o native ./*.wav
-time "${unbraid[@]}" -q -n builtin --float32 -o windows 'Mot*.wav'
+with_own_folders=(env XDG_CACHE_HOME="$WINEPREFIX/cache" XDG_DATA_HOME="$WINEPREFIX/data")
+"${with_own_folders[@]}" "$native" -q -n builtin --float32 -o native ./*.wav
+"${unbraid[@]}" -q -n builtin --float32 -o windows 'Mot*.wav'
 "$UNBRAID_PYTHON" "$checkout/tests/packages/agreement.py" native windows
+"${with_own_folders[@]}" "$UNBRAID_PYTHON" "$checkout/tests/packages/wine_speed.py" "$native" "${unbraid[1]}" -n builtin ./*.wav
 
 "${unbraid[@]}" devices
 
