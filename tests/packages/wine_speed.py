@@ -9,13 +9,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 PAIRS = 7
 
 
 def seconds_for(command):
     with tempfile.TemporaryDirectory(dir=".") as folder:
-        output = os.path.basename(folder)
+        output = Path(folder).name
         os.sync()  # so that no run waits for the files of the one before
         start = time.perf_counter()
         subprocess.run([*command, "--quiet", "--out", output], check=True, stdout=subprocess.DEVNULL)
