@@ -149,6 +149,7 @@ void add_mp4_file(Tags& tags, const TagLib::MP4::File& file) {
   const TagLib::String prefix = "----:com.apple.iTunes:";
   for (const auto& [key, item] : file.tag()->itemMap()) {
     const TagLib::StringList values = item.toStringList();
+    if (key == prefix + "BPM") add_field(tags, "BPM", values);  // TagLib 2 prefers the whole number
     if (key == "----:com.serato.dj:markersv2") add_field(tags, "SERATO_MARKERS_V2", values);
     if (key == "----:com.serato.dj:beatgrid") add_field(tags, "SERATO_BEATGRID", values);
   }

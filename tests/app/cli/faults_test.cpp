@@ -23,7 +23,10 @@ class Faults : public CommandLine {
   }
 
   Outcome run_with_fault(const std::string& options, const char* fault, long point) const {
-    const ScopedVariable preload("LD_PRELOAD", UNBRAID_FAULT_SHIM);
+    // LD_PRELOAD takes a space for the end of a path, and the checkout's may have one.
+    const std::filesystem::path shim = UNBRAID_FAULT_SHIM;
+    const ScopedVariable libraries("LD_LIBRARY_PATH", shim.parent_path().string());
+    const ScopedVariable preload("LD_PRELOAD", shim.filename().string());
     const ScopedVariable before_asan("ASAN_OPTIONS", "verify_asan_link_order=0");
     const ScopedVariable where(fault, concat(point));
     return run(options + " -j 1 a/01.wav b/01.wav loud.wav");

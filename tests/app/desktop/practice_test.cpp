@@ -215,7 +215,8 @@ TEST_F(Rehearsal, FollowsMediaKeysAndALearntPedalAfterARestart) {
   };
   run([&] {
     keys("alt+p");
-    choose_from_menu("MIDI Foot Switc&h…");
+    wait_for("the menu", [] { return QApplication::activePopupWidget() != nullptr; });
+    keys("h");
     click("Learn: 5% slower");
     wait_for_text("Press it now");
     press_pedal();

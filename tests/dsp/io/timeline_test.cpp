@@ -37,8 +37,9 @@ class Recordings : public testing::Test {
 };
 
 TEST_F(Recordings, AHoleBecomesSilence) {
-  const DecodedAudio decoded =
-      decode_audio(make("hole.mkv", kFlashes + "-c:v mpeg4 -c:a flac -af aselect='not(between(t,1.7,2.2))'"));
+  // Whole frames are dropped, and each FFmpeg has its own usual size for them.
+  const std::string hole = "-af asetnsamples=n=1024:p=0,aselect='not(between(t,1.7,2.2))'";
+  const DecodedAudio decoded = decode_audio(make("hole.mkv", kFlashes + "-c:v mpeg4 -c:a flac " + hole));
   EXPECT_THAT(find_clicks(*decoded.audio), are_near(kClickTimes, 0.001));
   EXPECT_NEAR(decoded.format.seconds, 4, 0.001);
   EXPECT_THAT(decoded.notices, ElementsAre(HasSubstr("a hole in the sound became silence: 0.49 s at 0:01.")));

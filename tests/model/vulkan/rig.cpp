@@ -64,7 +64,7 @@ bool OnDevice::sees_what_shaders_write() {
   const auto layers = vulkan::enumerate<VkLayerProperties>(vkEnumerateInstanceLayerProperties);
   return std::ranges::any_of(layers, [](const VkLayerProperties& layer) {
     return std::string_view(layer.layerName) == kValidationLayer &&
-           layer.specVersion >= VK_MAKE_API_VERSION(0, 1, 4, 0);
+           layer.specVersion > VK_MAKE_API_VERSION(0, 1, 4, 309);
   });
 }
 

@@ -20,7 +20,7 @@ class OnDevice : public testing::Test {
   /// What the layer has reported since this was last called.
   static std::string take_reports();
 
-  /// Debian 12's layer takes all that a shader does for reading.
+  /// The layers of Debian 12 and 13 report no hazard between two shaders.
   static bool sees_what_shaders_write();
 
   vulkan::DeviceInfo device;
