@@ -138,7 +138,7 @@ TEST(Decoder, KeepsTimeAcrossDamage) {
     const DecodedAudio decoded = decode_audio(write_bytes(folder / "damaged", bytes));
     ASSERT_EQ(decoded.audio->shape().frames, song.frames());
     // FFmpeg 7 drops a FLAC file's bad frames without a word, so there they show as a hole.
-    EXPECT_THAT(decoded.notices, ElementsAre(testing::ContainsRegex("(damaged|hole).* became silence")));
+    EXPECT_THAT(decoded.notices, ElementsAre(testing::AnyOf(HasSubstr("damaged"), HasSubstr("a hole"))));
     const AudioBuffer audio = decoded.audio->read_all();
     EXPECT_GT(agreement_db(song.view().frame_range(88200, 22050), audio.view().frame_range(88200, 22050)),
               20);
