@@ -138,7 +138,8 @@ TEST(Decoder, KeepsTimeAcrossDamage) {
     const DecodedAudio decoded = decode_audio(write_bytes(folder / "damaged", bytes));
     ASSERT_EQ(decoded.audio->shape().frames, song.frames());
     // FFmpeg 7 drops a FLAC file's bad frames without a word, so there they show as a hole.
-    EXPECT_THAT(decoded.notices, ElementsAre(testing::AnyOf(HasSubstr("damaged"), HasSubstr("a hole"))));
+    const char* const other_wording = format == AudioFormat::flac ? "a hole in the sound" : "damaged";
+    EXPECT_THAT(decoded.notices, ElementsAre(testing::AnyOf(HasSubstr("damaged"), HasSubstr(other_wording))));
     const AudioBuffer audio = decoded.audio->read_all();
     EXPECT_GT(agreement_db(song.view().frame_range(88200, 22050), audio.view().frame_range(88200, 22050)),
               20);
